@@ -1,0 +1,1 @@
+"""Triage of paired text and audio tests of a voice system."""

@@ -1,0 +1,27 @@
+"""Errors that a user can act on."""
+
+
+class CafaError(Exception):
+    """Bad input or a failed operation: what went wrong, and what to do about it."""
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.cause = cause
+        self.remedy = remedy
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}".strip()
+
+
+class RunChangedError(CafaError):
+    """The run file is no longer the one that was read, so it must be read again."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} keeps changing.", "Wait until whatever writes it has finished, then try again.")
+
+
+class CancelledError(CafaError):
+    """A query was interrupted on purpose."""
+
+    def __init__(self) -> None:
+        super().__init__("Cancelled.")

@@ -1,0 +1,1 @@
+"""The journal, and how its entries become each trial's tier."""

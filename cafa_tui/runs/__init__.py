@@ -1,0 +1,1 @@
+"""Run files: reading them into DuckDB, and writing tiers back."""

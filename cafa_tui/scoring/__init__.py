@@ -1,0 +1,1 @@
+"""Words, entities and meaning, as pure functions."""

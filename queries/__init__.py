@@ -1,0 +1,1 @@
+"""Every metric and view, as SQL."""

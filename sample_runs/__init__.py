@@ -1,0 +1,1 @@
+"""The sample runs, and the recorder that made them."""
