@@ -1,0 +1,166 @@
+"""Reads what is spelled out (account numbers, references, names letter by letter), and numbers that stand alone."""
+
+from itertools import groupby
+
+from cafa_tui.scoring.dates import read_day_first, read_numeric_date
+from cafa_tui.scoring.language import Term
+from cafa_tui.scoring.money import read_amount
+from cafa_tui.scoring.numbers import decimal, number_at
+from cafa_tui.scoring.tokens import Found, Tokens, is_numeral
+
+_ZERO_OR_O = ("0", "o")
+_LONG = 7  # from here on, a bare string of digits is an identifier rather than a count
+
+
+def read_code(tokens: Tokens, at: int) -> Found | None:
+    """Two or more letters or groups of digits in a row: "K B four two", "555-0142", "double oh seven"."""
+    pieces: list[Term] = []
+    starts: list[int] = []
+    end = at
+    while (found := _piece(tokens, end, pieces)) and (not pieces or _continues(tokens, end, pieces[-1], found[0])):
+        pieces.append(found[0])
+        starts.append(end)
+        end = found[1]
+    if len(pieces) > 1 and _is_a_word(tokens, starts[-1], pieces[-2]):
+        pieces.pop()
+        end = starts.pop()
+    if not pieces or (len(pieces) == 1 and tokens.words[at] not in tokens.language.repeaters):
+        return None
+    value = "".join(piece[0] for piece in pieces)
+    if _opens_with_a_word(tokens, at, value, pieces):
+        return None
+    terms: list[Term] = []
+    for certain, group in groupby(pieces, lambda piece: len(piece) == 1):
+        terms += [("".join(piece[0] for piece in group),)] if certain else group
+    if value.isalpha():
+        return Found(end, tuple(terms), "letters", value)
+    if len(terms) == 1 and value.isdigit() and 2 < len(value) < 6 and tokens.gaps[starts[1 % len(starts)]] == " ":
+        terms = [(value, *_prices(pieces))]
+    return Found(end, tuple(terms), "digits", value.upper())
+
+
+def read_lone_number(tokens: Tokens, at: int) -> Found | None:
+    """A number with no currency and no neighbour, whose kind the words around it decide."""
+    language, words = tokens.language, tokens.words
+    number, word = number_at(tokens, at), words[at]
+    if number is None:
+        if not is_numeral(word):
+            return None
+        digits = "".join(filter(str.isdigit, word))  # "555.123.4567"
+        return Found(at + 1, ((digits,),), "digits", digits)
+    value, end = number.value, number.end
+    alone = end == at + 1
+    if alone and word in language.ones:
+        return None
+    # As written too, for "401k" against "four oh one k", and "some one" against "someone".
+    written = "".join(words[at:end])
+    terms = ((value, written) if alone or not number.spelled else (value,),)
+    if alone and (word in language.not_counts or (word == "one" and _is_a_pronoun(tokens, at))):
+        return Found(end, terms)
+    near = words[at - 3 : at] if at > 2 else words[:at]
+    if value.isdigit() and written.isdigit():
+        cued = len(value) > 2 and not language.code_cues.isdisjoint(near) and language.money_cues.isdisjoint(near)
+        if cued or (len(value) > 1 and value[0] == "0") or (alone and len(value) >= _LONG):
+            return Found(end, terms, "digits", value)
+    priced = word[-3:-2] in (".", ",") or not language.money_cues.isdisjoint(near[-2:])
+    money = priced and not number.ordinal and tokens.ends_phrase(end)
+    return Found(end, terms, "amount" if money else "number", value)
+
+
+def _is_a_pronoun(tokens: Tokens, at: int) -> bool:
+    cued = tokens.words[at - 1] in tokens.language.pronoun_cues and tokens.linked(at)
+    return cued or tokens.words[at + 1] in ("of", "moment", "second", "sec", "another")
+
+
+def _prices(pieces: list[Term]) -> Term:
+    """ "Twelve fifty" may be a price, which a recogniser writes with a currency of its own choosing."""
+    cents = "".join(piece[0] for piece in pieces[1:])
+    if len(cents) != 2 or (len(pieces) > 2 and cents[0] != "0"):
+        return ()
+    price = decimal(pieces[0][0], cents)
+    return price, f"{price}usd", f"{price}gbp", f"{price}eur"
+
+
+def _piece(tokens: Tokens, at: int, before: list[Term]) -> tuple[Term, int] | None:
+    language, words, gaps = tokens.language, tokens.words, tokens.gaps
+    word = words[at]
+    if word in language.repeaters:
+        unit = tokens.next_word(at + 1)
+        single = None if unit in language.repeaters or not unit else _piece(tokens, at + 1, [("0",)])
+        if single is None or len(single[0][0]) != 1:
+            return None
+        spelling = _ZERO_OR_O[::-1] if unit in language.zeros and before and before[-1][0].isalpha() else single[0]
+        return tuple(letter * language.repeaters[word] for letter in spelling), single[1]
+    if word in language.zeros:
+        return _zero(tokens, at, before[-1][0] if before else "")
+    if len(word) == 1 and word.isalpha():
+        return ((word,), at + 1) if word.isascii() or gaps[at + 1] == "-" else None
+    if number := number_at(tokens, at):
+        if number.ordinal and not number.spelled and not gaps[at] and before:
+            return (word,), at + 1  # the "1ST" of a postcode
+        if number.ordinal or not number.value.isdigit() or (before and _starts_another(tokens, at, number.end)):
+            return None
+        if words[at + 1] == "hundred" and number.end > at + 2 and words[at + 2] != "and" and len(number.value) == 3:
+            # In "one eight hundred five five five", the first five is not part of 805.
+            return (number.value, f"{number.value[0]}00{int(number.value[1:])}"), number.end
+        return ((word, at + 1)[:1], at + 1) if words[number.end - 1] == "k" else ((number.value,), number.end)
+    if word.isalpha() and ((before and not gaps[at]) or _prefixes_digits(tokens, at)):
+        return (word,), at + 1
+    return None
+
+
+def _starts_another(tokens: Tokens, at: int, end: int) -> bool:
+    """Whether a number opens an amount or a date, and so is no part of the code before it."""
+    language, following = tokens.language, tokens.words[end]
+    if not tokens.gaps[at] or following in language.cardinals:
+        return False
+    if tokens.gaps[end] in ("/", ":") or following in language.months:
+        return tokens.gaps[end] == ":" or bool(read_numeric_date(tokens, at) or read_day_first(tokens, at))
+    return read_amount(tokens, at) is not None
+
+
+def _prefixes_digits(tokens: Tokens, at: int) -> bool:
+    """The "KB" of "KB4271", "KB-4271" and "KB 4271"."""
+    word, gap = tokens.words[at], tokens.gaps[at + 1]
+    if not is_numeral(tokens.words[at + 1]) or word in tokens.language.code_cues:
+        return False
+    if len(word) > 3 or gap != " ":
+        return not gap or (gap == "-" and len(word) <= 3)
+    return tokens.text[tokens.starts[at] : tokens.ends[at]].isupper() and not tokens.text.isupper() and word != "ok"
+
+
+def _zero(tokens: Tokens, at: int, before: str) -> tuple[Term, int] | None:
+    """ "Oh" is a zero among digits, a letter among letters, and otherwise an exclamation."""
+    language, word, following = tokens.language, tokens.words[at], tokens.next_word(at + 1)
+    number = number_at(tokens, at + 1) if following else None
+    digit_next = following in language.zeros or following in language.repeaters or bool(number and number.within(0, 9))
+    if before[-1:].isdigit():
+        if word == "oh" and not tokens.linked(at) and not digit_next:
+            return None
+        return (("0",) if number else _ZERO_OR_O), at + 1
+    if digit_next and (word == "oh" or not before or number):
+        return _ZERO_OR_O, at + 1
+    return (("o",), at + 1) if word == "o" or before else None
+
+
+def _continues(tokens: Tokens, at: int, last: Term, piece: Term) -> bool:
+    marks = tokens.gaps[at].strip(" -()\n")
+    # Recognisers put commas and full stops between single digits and letters.
+    return not marks or (marks in (",", ".", ".,") and len(last[0]) == len(piece[0]) == 1)
+
+
+def _is_a_word(tokens: Tokens, at: int, before: Term) -> bool:
+    """Whether the "a" or "I" that ends a run rather opens the next phrase."""
+    gaps = tokens.gaps
+    if tokens.words[at] not in ("a", "i", "y") or " " not in gaps[at] or not tokens.next_word(at + 1):
+        return False
+    return before[0].isdigit() or gaps[at] != gaps[at - 1]
+
+
+def _opens_with_a_word(tokens: Tokens, at: int, value: str, pieces: list[Term]) -> bool:
+    """ "I I", "a 4 digit code" and "il y a" spell nothing."""
+    if tokens.words[at] not in ("a", "i", "y"):
+        return False
+    if not value.strip("ai") or value == "ya":
+        return True
+    return tokens.gaps[at + 1] == " " and len(pieces) == 2 and pieces[1][0].isdigit() and len(value) < 5

@@ -1,0 +1,94 @@
+"""What the readers need to know of a language, and the tables that every language shares."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+# One word of meaning, as every spelling that it may have. The first is the one that is counted.
+# "" as the first spelling sets the word aside: it may be absent, yet it can still be half of a split compound.
+Term = tuple[str, ...]
+
+
+def wordset(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def phrases(listed: str) -> list[str]:
+    """The items of a list separated by commas."""
+    return [" ".join(phrase.split()) for phrase in listed.split(",")]
+
+
+def table(rows: str) -> dict[str, str]:
+    """Maps each phrase to its row's name, from rows written `name: phrase, phrase; name: phrase`."""
+    named = (row.split(":") for row in rows.split(";"))
+    return {phrase: name.strip() for name, listed in named for phrase in phrases(listed)}
+
+
+SYMBOLS = table("USD: $; EUR: €; GBP: £; JPY: ¥; INR: ₹; KRW: ₩; RUB: ₽; TRY: ₺; ILS: ₪; NGN: ₦; PHP: ₱; THB: ฿")
+# Codes that are also words (ALL, TRY, TOP, PEN) are left out.
+_CODES = """aed ars aud bdt bgn brl cad chf clp cny czk dkk dzd egp eur gbp ghs hkd huf idr ils inr isk jpy kes krw
+    kwd lkr mxn myr ngn nok nzd pkr pln qar rmb sar sek sgd thb tnd twd uah usd vnd xaf xof xpf zar"""
+CURRENCIES = (
+    SYMBOLS
+    | {f"{code}{sign}": code.upper() for code in _CODES.split() for sign in ("", " $")}
+    | table("""USD: us $, $ us, dollar, dollars; CAD: c $, ca $, $ ca; AUD: au $; NZD: nz $; HKD: hk $; BRL: r $;
+        EUR: euro, euros; JPY: yen, yens; CNY: yuan, yuans, rmb, renminbi; MXN: peso, pesos; CHF: franc, francs""")
+)
+
+
+class Language(NamedTuple):
+    """The words of one language, by the part that they play. The defaults are what holds in any language."""
+
+    code: str = ""
+    decimal_comma: bool = False
+
+    # Numbers
+    cardinals: frozenset[str] = frozenset()
+    ordinals: frozenset[str] = frozenset()
+    ordinal_suffixes: frozenset[str] = frozenset()
+    scales: Mapping[str, int] = {}
+    ones: frozenset[str] = frozenset()  # articles that may also count one
+    conjunction: str = ""
+    points: frozenset[str] = frozenset()
+    minus: frozenset[str] = frozenset()
+    halves: frozenset[str] = frozenset()
+    zeros: frozenset[str] = frozenset()  # zero only among digits
+    repeaters: Mapping[str, int] = {}
+    not_counts: frozenset[str] = frozenset()  # number words that, alone, seldom count anything
+    pronoun_cues: frozenset[str] = frozenset()
+    code_cues: frozenset[str] = frozenset()
+    function_words: frozenset[str] = frozenset()  # a number before one of these counts no noun
+
+    # Money
+    currencies: Mapping[str, str] = CURRENCIES
+    cents: Mapping[str, Term] = {"¢": ("USD",)}
+    money_cues: frozenset[str] = frozenset()
+
+    # Dates and times
+    day_first: bool | None = None
+    months: Mapping[str, int] = {}
+    unsure_months: frozenset[str] = frozenset()  # also a word or a name
+    date_cues: frozenset[str] = frozenset()
+    of: frozenset[str] = frozenset()
+    the: frozenset[str] = frozenset()
+    days: Mapping[str, str] = {}
+    periods: frozenset[str] = frozenset()
+    period_leads: frozenset[str] = frozenset()
+    period_tails: frozenset[str] = frozenset()
+    hours: frozenset[str] = frozenset()
+
+    # Form
+    hesitations: frozenset[str] = frozenset()
+    fillers: tuple[str, ...] = ()
+    articles: tuple[str, ...] = ()
+    assents: tuple[str, ...] = ()  # fillers in a sentence, but an answer when they stand alone
+    yes: str = ""
+    dot: str = "dot"
+    same: Mapping[str, str] = {}  # a spelling, and the words that it stands for
+    short: Mapping[str, str] = {}  # a word, and how it may be abbreviated
+    clitics: Mapping[str, Term] = {}
+
+    # Entities that are words
+    negations: tuple[str, ...] = ()
+    actions: Mapping[str, str] = {}
+    accounts: Mapping[str, str] = {}
+    ordinary: tuple[str, ...] = ()  # phrases in which a listed word has another sense

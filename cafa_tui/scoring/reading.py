@@ -1,0 +1,131 @@
+"""Reads one text from left to right into its entities and its terms."""
+
+from collections.abc import Callable
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from cafa_tui.scoring import codes, dates, money, times
+from cafa_tui.scoring.disfluency import drop_hesitations, is_broken_off, set_repeats_aside, without_tags
+from cafa_tui.scoring.language import Language, Term
+from cafa_tui.scoring.lexicon import Lexicon
+from cafa_tui.scoring.numbers import number_at
+from cafa_tui.scoring.phrasebook import build_phrasebook, spell
+from cafa_tui.scoring.tokens import Found, Tokens
+
+Rule = Callable[[Tokens, int], Found | None]
+_DOMAINS = frozenset({"com", "org", "net", "edu", "gov", "co", "uk", "fr", "io", "ca"})
+_SECOND_NEGATIONS = frozenset({"pas", "jamais", "rien", "aucun", "aucune", "ni"})
+
+
+class TextEntity(NamedTuple):
+    """`start` and `end` are character offsets into the composed text."""
+
+    kind: str
+    value: str
+    start: int
+    end: int
+
+
+def read_quantity(tokens: Tokens, at: int) -> Found | None:
+    """Whatever starts with a number: a date, a time, an amount, a code, or the number itself."""
+    return (
+        dates.read_numeric_date(tokens, at)
+        or times.read_time(tokens, at)
+        or money.read_amount(tokens, at)
+        or dates.read_day_first(tokens, at)
+        or dates.read_period(tokens, at)
+        or codes.read_code(tokens, at)
+        or codes.read_lone_number(tokens, at)
+    )
+
+
+def _read_ne(tokens: Tokens, at: int) -> Found | None:
+    """Spoken French drops the "ne" of "ne ... pas", so the second word carries the negation."""
+    paired = not _SECOND_NEGATIONS.isdisjoint(tokens.words[at + 1 : at + 6])
+    return Found(at + 1, (("", "ne", "n"),)) if paired and tokens.words[at + 2] != "ce" else None
+
+
+def rules_by_word(language: Language) -> dict[str, tuple[Rule, ...]]:
+    """The rules to try at each word that can start something. Numerals go to `read_quantity`."""
+    numbers = language.cardinals | language.ordinals | language.ones | language.minus | language.points
+    starts: list[tuple[Rule, set[str] | frozenset[str]]] = [
+        (money.read_prefixed_amount, {name.split()[0] for name in language.currencies} | language.minus),
+        (times.read_time_by_fraction, set(times.FRACTIONS)),
+        (dates.read_month_first, set(language.months)),
+        (read_quantity, numbers | language.halves),
+        (dates.read_period, language.period_leads | language.periods),
+        (codes.read_code, {*ascii_lowercase, *language.zeros, *language.repeaters} - numbers),
+        (_read_ne, {"ne", "n'"} if language.code == "fr" else set()),
+    ]
+    rules: dict[str, tuple[Rule, ...]] = {}
+    for rule, words in starts:
+        for word in words:
+            rules[word] = (*rules.get(word, ()), rule)
+    return rules
+
+
+class Reader:
+    """Reads the texts of one language with one policy's word lists."""
+
+    def __init__(self, language: Language, lexicon: Lexicon) -> None:
+        self._language = language
+        self._rules = rules_by_word(language)
+        self._phrases = build_phrasebook(language, lexicon)
+
+    def read(self, text: str) -> tuple[tuple[TextEntity, ...], list[Term]]:
+        """The entities and the terms of a composed text."""
+        tokens = Tokens(without_tags(text), self._language)
+        drop_hesitations(tokens)
+        words, gaps, rules, phrases = tokens.words, tokens.gaps, self._rules, self._phrases
+        entities: list[TextEntity] = []
+        terms: list[Term] = []
+        spelled: set[int] = set()
+        end = 0
+        for at in range(tokens.count):
+            if at < end:
+                continue
+            word = words[at]
+            if gaps[at] == "." and at:
+                terms.append(self._dot(tokens, at))
+            # Most words start nothing, and this test is what they cost.
+            if word not in rules and word not in phrases and gaps[at + 1] == " " and words[at + 1] > ":" < word:
+                terms += ((word,),) if word.isalpha() and word.isascii() else spell(word, self._language)
+                continue
+            end, found, kind, value = self._find(tokens, at)
+            if kind == "letters":
+                spelled.update(range(len(terms), len(terms) + len(found)))
+            elif kind:
+                signed = value[0] == "-" and gaps[at][-1:] == "-"
+                entities.append(TextEntity(kind, value, tokens.starts[at] - signed, tokens.ends[end - 1]))
+            terms += found
+        if len(set(terms)) < len(terms):
+            set_repeats_aside(terms, spelled)
+        if not any(term[0] for term in terms) and any(self._language.yes in term for term in terms):
+            terms = [(self._language.yes,)]
+        return tuple(entities), terms
+
+    def _find(self, tokens: Tokens, at: int) -> tuple[int, tuple[Term, ...], str, str]:
+        words = tokens.words
+        word = words[at]
+        if "." <= word < ":":
+            return read_quantity(tokens, at) or (at + 1, ((word,),), "", "")
+        if tokens.gaps[at + 1][:1] in ("-", "—") and is_broken_off(tokens, at):
+            return at + 1, (("", word),), "", ""
+        for rule in self._rules.get(word, ()):
+            if found := rule(tokens, at):
+                return found
+        if "." <= words[at + 1] < ":" and number_at(tokens, at + 1) and (found := codes.read_code(tokens, at)):
+            return found
+        for listed, terms, kind, value in self._phrases.get(word, ()):
+            end = at + len(listed)
+            if end == at + 1 or (words[at:end] == listed and all(map(tokens.linked, range(at + 1, end)))):
+                return end, terms, kind, value
+        return at + 1, spell(word, self._language), "", ""
+
+    def _dot(self, tokens: Tokens, at: int) -> Term:
+        """A full stop between two words counts in an address, and elsewhere may or may not have been said."""
+        words, gaps = tokens.words, tokens.gaps
+        ahead = next((i for i in range(at + 1, at + 7) if words[i] == "@" or " " in gaps[i]), at)
+        in_name = words[ahead] == "@" and len(words[at]) + len(words[at - 1]) > 2
+        spoken = (self._language.dot, "dot")
+        return spoken if in_name or words[at] in _DOMAINS else ("", *spoken)
