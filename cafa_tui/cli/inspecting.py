@@ -1,0 +1,103 @@
+"""The commands that look into a run."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cafa_tui.cli import options as shared
+from cafa_tui.cli.output import TABLE_ROWS, print_json, print_rich, print_rows, print_text, tell
+from cafa_tui.errors import CafaError
+
+
+def show(
+    run: shared.Run,
+    test_id: Annotated[str, typer.Argument(metavar="TEST_ID", help="Without --condition, its first failure.")],
+    condition: shared.Condition = None,
+    baseline: shared.Baseline = None,
+    json: shared.Json = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print a ticket.")] = False,
+    reveal: shared.Reveal = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Print one trial: what was said, what was heard, and what mattered."""
+    from rich.console import Group
+
+    from cafa_tui.reports.documents import ticket
+    from cafa_tui.reports.trial import context_sections, evidence_sections, trial_json
+    from cafa_tui.review.drilldown import drill_down
+    from cafa_tui.review.selection import named
+    from cafa_tui.review.trials import fetch_trials
+
+    review = shared.open_run(run, shared.reading(encoding, language, policy))
+    review.reveal, review.baseline = reveal, review.open_beside(baseline) if baseline else None
+    numbers = named(review, test_id, condition)
+    page = drill_down(fetch_trials(review, numbers[:1])[0], wait=True)
+    if len(numbers) > 1 and condition is None:
+        tell(f"{test_id} has {len(numbers)} trials. This is {page.trial['condition']}; --condition picks another.")
+    if json:
+        print_json(trial_json(page))
+    elif markdown:
+        print_text(ticket(page))
+    else:
+        print_rich(Group(evidence_sections(page), context_sections(page)))
+
+
+def sql(
+    run: shared.Run,
+    query: Annotated[
+        str, typer.Argument(metavar="[QUERY]", help="A SELECT, or a saved query's name. Leave it out to list those.")
+    ] = "",
+    json: shared.Json = False,
+    csv: shared.Csv = False,
+    reveal: shared.Reveal = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Run one read-only query over trials, entity_diffs and label_history."""
+    from cafa_tui.model import Table
+    from cafa_tui.review.console import run_query, saved_queries
+
+    saved = saved_queries()
+    name = query.strip().removesuffix(".sql").replace("-", "_")
+    if name.isidentifier() and name not in saved:
+        raise CafaError(f"No saved query is called {name}.", f"They are {', '.join(saved)}.")
+    if name:
+        review = shared.open_run(run, shared.reading(encoding, language, policy))
+        review.reveal = reveal
+        result = run_query(review, saved[name].text if name in saved else query, None if json or csv else TABLE_ROWS)
+    else:
+        result = Table(["name", "question"], [each[:2] for each in saved.values()])
+    if json or csv:
+        print_rows(result, json)
+    else:
+        from cafa_tui.reports.tables import table
+
+        print_rich(table(result.columns, result.rows))
+        tell(f"These are the first {TABLE_ROWS:,} rows. --csv or --json gives all." * result.truncated)
+
+
+def report(
+    run: shared.Run,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .md file, or a self-contained .html page.")],
+    since: Annotated[str, typer.Option(metavar="TIME", help="Decisions since today, 2h, 7d, or an ISO time.")] = "",
+    reveal: shared.Reveal = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Write the minutes of a failure review."""
+    from cafa_tui.reports.documents import minutes_format, write_minutes
+    from cafa_tui.review.exports import check_output
+    from cafa_tui.review.minutes import gather, read_since
+
+    start = read_since(since)
+    review = shared.open_run(run, shared.reading(encoding, language, policy))
+    review.reveal = reveal
+    check_output(review, out)
+    minutes_format(out)
+    write_minutes(gather(review, start), out)
+    tell(f"Wrote {out}.")

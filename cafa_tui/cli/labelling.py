@@ -1,0 +1,132 @@
+"""The commands that give labels and account for them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cafa_tui.cli import options as shared
+from cafa_tui.cli.output import TABLE_ROWS, print_json, print_rich, print_rows, print_text, tell
+from cafa_tui.errors import CafaError
+
+if TYPE_CHECKING:
+    from cafa_tui.review.labelling import Plan
+
+_CIER = ("cier", "labelled_count", "unlabelled_failure_count", "cier_suite_low", "cier_suite_high", "disputed_count")
+
+
+def _confirm(plan: "Plan", weights: str, yes: bool) -> None:
+    from rich.console import Console
+
+    from cafa_tui.reports.tables import plan_lines
+
+    Console(stderr=True).print(plan_lines(plan, weights))
+    try:
+        agreed = yes or not plan.changes or typer.confirm("Go ahead?", err=True)
+    except typer.Abort:
+        agreed = False
+    if not agreed:
+        raise CafaError("Nothing was changed.", "Answer y, or pass --yes.")
+
+
+def label(
+    run: shared.Run,
+    tier: Annotated[str | None, typer.Argument(metavar="[TIER]", help="L0 to L4.")] = None,
+    reviewer: shared.Reviewer = "",
+    trial: Annotated[str | None, typer.Option(metavar="ID", help="The test to label.")] = None,
+    condition: shared.Condition = None,
+    where: shared.Where = "",
+    passing: Annotated[bool, typer.Option("--passing", help="Passing trials: L0 if word for word, else L1.")] = False,
+    from_: Annotated[
+        Path | None, typer.Option("--from", metavar="RUN", help="Carry tiers over where the evidence is the same.")
+    ] = None,
+    clear: Annotated[bool, typer.Option("--clear", help="Remove the tier.")] = False,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")] = None,
+    owner: Annotated[str | None, typer.Option(metavar="NAME", help="Who takes it on.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="In bulk, replace existing tiers too.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask after the preview.")] = False,
+    blind: shared.Blind = False,
+    json: shared.Json = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Give trials a tier, a note or an owner, and write the tiers back."""
+    from cafa_tui.reports.figures import cier_sentence
+    from cafa_tui.reports.text import counted, plain
+    from cafa_tui.review import labelling
+    from cafa_tui.review.guard import checked_condition
+    from cafa_tui.review.metrics import overall
+    from cafa_tui.review.selection import named, numbered
+
+    ways = sum(map(bool, (tier is not None, clear, passing, from_)))
+    if ways > 1 or (not ways and note is None and owner is None):
+        raise CafaError("label needs one thing to do.", "Give a TIER, --clear, --passing, --from, or a --note or --owner.")
+    if (trial is None and not (where.strip() or passing or from_)) or (condition is not None and trial is None):
+        raise CafaError("No trials were chosen.", "Pass --trial ID [--condition C], --where SQL, --passing or --from RUN.")
+    review = shared.open_run(run, shared.reading(encoding, language, policy))
+    review.identify(reviewer, blind)
+    labelling.check_may_label(review)
+    decision = labelling.Decision(None if tier is None else labelling.read_tier(review, tier), clear, note, owner)
+    chosen = checked_condition(review, where)
+    if trial is not None:
+        numbers = named(review, trial, condition)
+        chosen += f" and {numbered('', numbers).condition}"
+        overwrite = overwrite or (len(numbers) == 1 and tier is not None)
+    if from_:
+        plan = labelling.plan_carry(review, review.open_beside(from_), chosen, decision, overwrite)
+    else:
+        plan = (labelling.plan_passing if passing else labelling.plan_decision)(review, chosen, decision, overwrite)
+    if plan.matched > 1 or from_:
+        _confirm(plan, review.policy.custom_weights, yes or plan.matched <= 1)
+    changed = labelling.apply(review, plan.changes)
+    review = review.save_merging()
+    after, weights = overall(review, needs=()), review.policy.custom_weights
+    written = review.file.path if review.file.text else review.file.labelled_copy
+    if changed and not review.file.text:
+        tell(f"{review.file.name} is never rewritten. Its labels are in {written}.")
+    if json:
+        counts = {"matched": plan.matched, "already_labelled": plan.already_labelled, "changed": changed}
+        more = {"evidence_changed": plan.changed_evidence, "file": written, "custom_weights": weights or None}
+        print_json(counts | {name: after[name] for name in _CIER} | more)
+    else:
+        kept = plan.already_labelled if plan.action in ("label", "carry") and not overwrite else 0
+        remarks = [
+            f"Changed {counted(changed, 'trial')} of {plan.matched:,} matched.",
+            f"{kept:,} already had a tier, which --overwrite replaces." * bool(kept),
+            f"CIER {cier_sentence(after)}{f' ({weights})' * bool(weights)}.",
+            f"Disputed: {after['disputed_count']:,}." * bool(after["disputed_count"]),
+        ]
+        print_text(plain(" ".join(filter(None, remarks))) + "\n")
+
+
+def history(
+    run: shared.Run,
+    agreement: Annotated[bool, typer.Option("--agreement", help="How far each two reviewers agree.")] = False,
+    json: shared.Json = False,
+    csv: shared.Csv = False,
+    reveal: shared.Reveal = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+) -> None:
+    """Print the audit log: who gave which tier, and when."""
+    from dataclasses import astuple, fields
+
+    from cafa_tui.model import Table
+    from cafa_tui.review import history as log
+
+    review = shared.open_run(run, shared.reading(encoding, "en", policy))
+    review.reveal = reveal
+    pairs = log.agreement(review) if agreement else []
+    if agreement:
+        result = Table([field.name for field in fields(log.Agreement)], list(map(astuple, pairs)))
+    else:
+        result = log.history(review)
+    if json or csv:
+        print_rows(result, json)
+        return
+    from cafa_tui.reports.tables import agreement_tables, history_table
+
+    latest = Table(result.columns, result.rows[-TABLE_ROWS:]).records()
+    print_rich(agreement_tables(pairs) if agreement else history_table(latest) if latest else "No label has been given yet.")
+    tell(f"These are the last {TABLE_ROWS:,} entries. --csv or --json gives all." * (len(result.rows) > TABLE_ROWS))

@@ -1,0 +1,72 @@
+"""The commands that open the app."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cafa_tui import sample_runs
+from cafa_tui.cli import options as shared
+from cafa_tui.cli.output import tell
+from cafa_tui.errors import CafaError
+from cafa_tui.model import View
+
+_SAMPLES = ("*.csv", "*.toml", "*.md", "audio/*")
+
+
+def review(
+    run: shared.Run,
+    reviewer: shared.Reviewer = "",
+    baseline: shared.Baseline = None,
+    where: shared.Where = "",
+    trial: Annotated[str | None, typer.Option(metavar="ID", help="Open on this test.")] = None,
+    condition: shared.Condition = None,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Look without labelling.")] = False,
+    blind: shared.Blind = False,
+    reveal: shared.Reveal = False,
+    theme: Annotated[
+        str, typer.Option(metavar="NAME", envvar="CAFA_THEME", help="dark, light or high-contrast.")
+    ] = "dark",
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Open a run in the app, to look at its failures and label them."""
+    from concurrent.futures import ThreadPoolExecutor
+    from dataclasses import replace
+
+    from cafa_tui.review.opening import open_for_app
+
+    options = replace(shared.reading(encoding, language, policy, read_only), progress=None)
+    view = View(where=where)
+    # DuckDB reads the run without Python's lock, so Textual is imported meanwhile.
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(open_for_app, run, options, baseline, view, trial, condition)
+        from cafa_tui.ui.app import run_app
+
+        opened, first = opening.result()
+    opened.reveal = reveal
+    opened.identify(reviewer, blind)
+    if not sys.stdin.isatty():
+        raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")
+    tell(*run_app(opened, view, first, theme))
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to copy the samples.")] = Path("cafa-demo"),
+    reviewer: shared.Reviewer = "",
+    theme: Annotated[str, typer.Option(metavar="NAME", envvar="CAFA_THEME", help="As for review.")] = "dark",
+) -> None:
+    """Copy the sample runs, and open one against its baseline."""
+    samples = Path(sample_runs.__file__).parent
+    try:
+        for sample in (path for pattern in _SAMPLES for path in samples.glob(pattern)):
+            copy = folder / sample.relative_to(samples)
+            if not copy.exists():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(sample, copy)
+    except OSError as error:
+        raise CafaError(f"The samples cannot be copied to {folder}: {error.strerror}.", "Name another folder.") from error
+    review(folder / "candidate.csv", reviewer, folder / "baseline.csv", theme=theme)

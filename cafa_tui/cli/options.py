@@ -1,0 +1,41 @@
+"""The arguments that several commands share, and opening a run with them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cafa_tui.cli.output import show_progress, tell
+
+if TYPE_CHECKING:
+    from cafa_tui.review.session import Options, Review
+
+RUN_HELP = "A run: CSV, TSV, JSON Lines, Parquet or xlsx."
+Run = Annotated[Path, typer.Argument(metavar="RUN", help=RUN_HELP, readable=False)]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="The text encoding of the run, such as cp1252.")]
+Language = Annotated[str, typer.Option(metavar="CODE", help="The language of trials that name none, such as fr.")]
+PolicyFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The policy. By default, cafa-policy.toml beside the run.")
+]
+Where = Annotated[str, typer.Option(metavar="SQL", help="Only the trials that meet a condition, such as \"wer > 0.2\".")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+Reveal = Annotated[bool, typer.Option("--reveal", help="Show long numbers and sensitive entities.")]
+Reviewer = Annotated[str, typer.Option(metavar="NAME", envvar="CAFA_REVIEWER", help="Who is labelling.")]
+Blind = Annotated[bool, typer.Option("--blind", help="Label without seeing other reviewers' tiers.")]
+Condition = Annotated[str | None, typer.Option(metavar="NAME", help="The test's condition.")]
+Baseline = Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")]
+
+
+def reading(encoding: str, language: str, policy: Path | None, read_only: bool = False) -> "Options":
+    from cafa_tui.review.session import Options
+
+    return Options(encoding, language, policy, read_only, show_progress)
+
+
+def open_run(path: Path, options: "Options") -> "Review":
+    from cafa_tui.review.session import open_review
+
+    review = open_review(path, options)
+    tell(*(f"Notice: {notice}" for notice in review.notices))
+    return review

@@ -1,0 +1,52 @@
+"""Results go to standard output; notices, progress and errors go to standard error."""
+
+import sys
+from typing import TYPE_CHECKING
+
+from cafa_tui.reports.text import as_csv, as_json, bar, plain
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from cafa_tui.model import Table
+
+TABLE_ROWS = 1000
+_PIPED_WIDTH = 160
+
+
+def tell(*lines: str) -> None:
+    for line in filter(None, lines):
+        print(plain(line), file=sys.stderr)
+
+
+def show_progress(title: str, done: int, total: int) -> None:
+    """One line that is redrawn, and gone at the end. Short work ends before it is ever drawn."""
+    if sys.stderr.isatty():
+        line = f"{title} ▕{bar(done, 30, total)}▏ {done / total:.0%} of {total:,} trials" if done < total else ""
+        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+
+
+def print_text(text: str) -> None:
+    """In UTF-8 and with its own line ends, whatever the locale."""
+    if sys.stdout.isatty():
+        text = "".join(f"{plain(line)}\n" for line in text.splitlines())
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+    sys.stdout.buffer.flush()
+
+
+def print_json(value: object) -> None:
+    print_text(as_json(value))
+
+
+def print_rows(table: "Table", json: bool) -> None:
+    print_text(as_json(table.records()) if json else as_csv(table.columns, table.rows))
+
+
+def print_rich(renderable: "RenderableType") -> None:
+    from rich.console import Console
+
+    console = Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH, highlight=False, markup=False, emoji=False)
+    with console.capture() as captured:
+        console.print(renderable)
+    sys.stdout.buffer.write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()).encode())
+    sys.stdout.buffer.flush()

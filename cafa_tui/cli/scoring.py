@@ -1,0 +1,107 @@
+"""The commands that give figures."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cafa_tui.cli import options as shared
+from cafa_tui.cli.output import TABLE_ROWS, print_json, print_rich, tell
+from cafa_tui.errors import CafaError
+
+_LISTED = 12
+
+
+def score(
+    run: Annotated[Path | None, typer.Argument(metavar="RUN", help=shared.RUN_HELP, readable=False)] = None,
+    input_: Annotated[Path | None, typer.Option("--input", metavar="RUN", help="The same as RUN.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write scored trials and summaries here.")] = None,
+    group_by: Annotated[str | None, typer.Option(metavar="COLUMN", help="By default, condition.")] = None,
+    where: shared.Where = "",
+    meaning: Annotated[bool, typer.Option("--meaning", help="Add semantic and entity WER, from text.")] = False,
+    json: shared.Json = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Print a run's metrics: tables on a terminal, JSON when piped."""
+    from cafa_tui.reports.score_files import Score, check_folder, write_score_files
+    from cafa_tui.review import metrics
+    from cafa_tui.review.analysis import MEANINGS, SCORES
+    from cafa_tui.review.guard import checked_condition
+
+    path = run or input_
+    if path is None or (run and input_):
+        raise CafaError("score takes one run.", "Name it once: cafa-tui score RUN, or cafa-tui score --input RUN.")
+    review = shared.open_run(path, shared.reading(encoding, language, policy))
+    column, condition = review.column(group_by or "condition"), checked_condition(review, where)
+    if out:
+        check_folder(review, out)
+    needs = (SCORES, MEANINGS) if meaning else (SCORES,)
+    tell(*(f"Notice: {notice}" for notice in (metrics.meaning_notices(review) if meaning else ())))
+    overall = metrics.overall(review, condition, needs)
+    if not overall["n"]:
+        raise CafaError(f"No complete trial meets {where}.", "Loosen --where.")
+    tables = sys.stdout.isatty() and not json
+    groups = metrics.by_group(review, column, condition, needs) if out or group_by or tables else []
+    result = Score(review, where, condition, column, overall, groups)
+    if out:
+        write_score_files(result, out)
+        tell(f"Wrote scored_trials.csv, summary.csv, summary.json and report.md in {out}.")
+    if tables:
+        from cafa_tui.reports.tables import score_tables
+
+        shown = [group | {"name": review.shown(group["name"])} for group in groups[:TABLE_ROWS]]
+        print_rich(score_tables(overall, column, shown, review.policy.owners, review.policy.custom_weights))
+        tell(f"These are the first {TABLE_ROWS:,} groups. --json gives all." * (len(groups) > TABLE_ROWS))
+    else:
+        print_json(result.record(overall) | ({"groups": list(map(result.record, groups))} if group_by else {}))
+
+
+def _limit(what: str) -> Any:
+    return typer.Option(metavar="LIMIT", help=what)
+
+
+def compare(
+    baseline: Annotated[Path, typer.Option(metavar="FILE", help="The earlier run, or its summary.csv.")],
+    candidate: Annotated[Path, typer.Option(metavar="FILE", help="The new run, or its summary.csv.")],
+    max_asr_ifr_delta: Annotated[float | None, _limit("The most that ASR-IFR may rise. Default 0.02.")] = None,
+    max_ceer_delta: Annotated[float | None, _limit("The most that CEER may rise. Default 0.01.")] = None,
+    no_ceer_gate: Annotated[bool, typer.Option("--no-ceer-gate", help="For runs without entities.")] = False,
+    max_text_control_drop: Annotated[float | None, _limit("The most that text accuracy may fall. Default 0.02.")] = None,
+    max_cier_delta: Annotated[float | None, _limit("The most that CIER may rise. Off by default.")] = None,
+    max_new_high_risk: Annotated[float | None, _limit("High-risk trials allowed a new entity error.")] = None,
+    max_wer_delta: Annotated[float | None, _limit("The most that WER may rise. Off by default.")] = None,
+    common_trials: Annotated[bool, typer.Option("--common-trials", help="Compare only shared trials.")] = False,
+    json: shared.Json = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Put a candidate through the release gate. Exits with 2 if it fails."""
+    from dataclasses import asdict
+
+    from cafa_tui.review import comparison
+
+    typed = {name: value for name, value in locals().items() if name.startswith("max_") and value is not None}
+    given = typed | ({"max_ceer_delta": None} if no_ceer_gate else {})
+    options = shared.reading(encoding, language, policy)
+    verdict, runs = comparison.compare_files(baseline, candidate, options, given, common_trials)
+    tell(*(f"Notice: {run.file.name}: {notice}" for run in runs for notice in run.notices))
+    groups = {"broke": comparison.BROKE, "fixed": comparison.FIXED, "new_high_risk": comparison.NEW_HIGH_RISK}
+    listed = {
+        key: comparison.members(runs[-1], group, None if json else _LISTED)
+        for key, group in groups.items()
+        if verdict.paired
+    }
+    if json:
+        fields = asdict(verdict)
+        paired = fields.pop("paired")
+        print_json({"passed": verdict.passed} | fields | paired | listed)
+    else:
+        from cafa_tui.reports.tables import verdict_tables
+
+        lists = {groups[key].title.capitalize(): (verdict.paired[f"{key}_count"], rows) for key, rows in listed.items()}
+        print_rich(verdict_tables(verdict, lists))
+    raise typer.Exit(0 if verdict.passed else 2)

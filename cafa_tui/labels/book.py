@@ -1,0 +1,140 @@
+"""A run's labels: the journal, mirrored in the store and kept in step with it."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from cafa_tui.errors import RunChangedError
+from cafa_tui.labels.journal import Entry, Journal, Transaction, now
+from cafa_tui.labels.merging import FILE, Change, merge, sole_opinion
+from cafa_tui.runs.file import RunFile
+from cafa_tui.runs.store import Store, among, sql
+
+Draft = tuple[Any, ...]
+"""A trial's number, then an entry from its reviewer on."""
+
+
+class Book:
+    def __init__(self, store: Store, file: RunFile, read_only: bool) -> None:
+        self.store, self.file, self.journal = store, file, Journal(file)
+        writable = os.access(file.real.parent, os.W_OK) and (
+            not file.journal.exists() or os.access(file.journal, os.W_OK)
+        )
+        self.read_only = read_only or not writable
+        self.lock = threading.RLock()
+        self.last = 0
+        """The newest entry in the mirror."""
+        self.written = 0
+        """The newest entry that a write-back has put in the file since it was read."""
+        self.checked = 0
+        """The newest entry that is known to need no write-back."""
+        self.outside_edits = 0
+        store.run(sql("label_tables"))
+        if self.journal.exists():
+            self.reconcile(check=True)
+
+    def sync(self) -> bool:
+        """Takes in other people's entries and write-backs. Returns whether the file is still the run that was read."""
+        with self.lock, self.journal.transaction(write=False) as journal:
+            return self._catch_up(journal)
+
+    def _catch_up(self, journal: Transaction) -> bool:
+        last = journal.last_id()
+        if last < self.last:
+            raise RunChangedError(self.journal.path.name)
+        if last > self.last:
+            self.store.append("incoming", journal.entries(self.last))
+            self.store.run(sql("match_entries", identities=_identities("test_id in (select test_id from incoming)")))
+            self._advance(last)
+        current = self.file.current_signature()
+        if current != self.file.signature:
+            # Another cafa-tui's write-back changes only tier cells, so the run need not be read again.
+            for save in journal.saves():
+                if save.before == self.file.signature and (save.done or save.after == current):
+                    self.file.signature, self.written = save.after, save.through
+        return current == self.file.signature
+
+    def _advance(self, last: int) -> None:
+        self.store.run(sql("apply_entries", entries=f"journal where id > {self.last}"))
+        self.last = last
+
+    def reconcile(self, check: bool = False) -> None:
+        """Logs the tiers that the file holds and the journal did not put there."""
+        with self.lock:
+            with self.journal.transaction(write=False) as journal:
+                if check:
+                    journal.check()
+                drafts = self._edits(journal)
+            if drafts and self.read_only:
+                self.store.append("unlogged", ((trial, 0, now(), *rest) for trial, *rest in drafts))
+                self.store.run(sql("apply_entries", entries="unlogged"))
+            elif drafts:
+                self._commit(self._edits)
+            self.outside_edits += sum(draft[2] == "outside edit" for draft in drafts)
+
+    def _edits(self, journal: Transaction) -> list[Draft]:
+        if not self._catch_up(journal):
+            raise RunChangedError(self.file.name)
+        if self.written:
+            return []
+        saves = [save for save in journal.saves() if save.done or save.after == self.file.signature]
+        through = saves[-1].through if saves and self.file.text else 0
+        edited = [row[0] for row in self.store.rows(sql("outside_edits"), through=through)]
+        drafts: list[Draft] = []
+        for trial, *identity, tier, known, old, opinions in self._states(edited):
+            if known and tier == old:
+                drafts.append((trial, FILE, "found", *identity, None, old, tier, tier, opinions, None, None, None))
+            else:
+                action = "outside edit" if known or saves else "found"
+                drafts.append(_from_file(trial, identity, action, old, tier))
+        return drafts
+
+    def _states(self, trials: Sequence[int]) -> list[tuple[Any, ...]]:
+        return self.store.rows(sql("label_states", identities=_identities(among(trials)))) if trials else []
+
+    def _commit(self, draft: Callable[[Transaction], Iterable[Draft]]) -> range:
+        """Adds entries under the journal's lock, and to the mirror only once they are durable."""
+        assert not self.read_only
+        with self.lock:
+            with self.journal.transaction(write=True) as journal:
+                self._catch_up(journal)
+                drafts, time = list(draft(journal)), now()
+                ids = range(self.last + 1, self.last + 1 + len(drafts))
+                rows = [(trial, id_, time, *rest) for id_, (trial, *rest) in zip(ids, drafts, strict=True)]
+                journal.add_entries(Entry._make(row[1:]) for row in rows)
+            if rows:
+                self.store.append("journal", rows)
+                self._advance(ids[-1])
+            return ids
+
+    def record(self, changes: Sequence[Change], reviewer: str, blind: bool) -> range:
+        """Returns the ids of the new entries, which `revert` takes."""
+        by_trial = {change.trial_no: change for change in changes}
+        found: list[Draft] = []
+
+        def draft(_journal: Transaction) -> list[Draft]:
+            decided: list[Draft] = []
+            for trial, *identity, file_tier, known, old, opinions in self._states(list(by_trial)):
+                if file_tier and not known:
+                    found.append(_from_file(trial, identity, "found", None, file_tier))
+                    old, opinions = file_tier, sole_opinion(FILE, file_tier)
+                _, asked, tier, seen, *remarks = by_trial[trial]
+                action, stands, opinions = merge(opinions, reviewer, blind, asked, tier, seen)
+                decided.append((trial, reviewer, action, *identity, seen, old, tier, stands, opinions, *remarks))
+            return found + decided
+
+        return self._commit(draft)[len(found) :]
+
+    def revert(self, step: range, reviewer: str, action: str) -> range:
+        """Puts trials back as they were before a step, except those that someone has changed since."""
+        query = sql("revert", first=str(step.start), last=str(step.stop - 1))
+        return self._commit(lambda _: self.store.rows(query, reviewer=reviewer, action=action))
+
+
+def _identities(condition: str) -> str:
+    return sql("identities", condition=condition)
+
+
+def _from_file(trial: int, identity: list[Any], action: str, old: str | None, tier: str) -> Draft:
+    return trial, FILE, action, *identity, None, old, tier, tier, sole_opinion(FILE, tier), None, None, None

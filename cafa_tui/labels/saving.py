@@ -1,0 +1,99 @@
+"""Write-back: putting the journal's tiers in the run file, or in its labelled copy.
+
+The slow part is done without a lock, so that people go on labelling. Whoever finds that another has replaced the file
+meanwhile starts again.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+
+from cafa_tui.errors import CafaError
+from cafa_tui.labels.book import Book
+from cafa_tui.labels.journal import Save
+from cafa_tui.runs.exporting import run_columns, write_csv
+from cafa_tui.runs.file import signature
+from cafa_tui.runs.store import sql
+from cafa_tui.runs.writing import copy_access, draft_beside, put_in_place, write_draft
+
+SAFE = "The labels are safe in the journal"
+
+
+def write_back(book: Book) -> None:
+    """Raises RunChangedError if the run must be read again first."""
+    if book.read_only or not book.journal.exists():
+        return
+    try:
+        book.file.real.stat()
+        while not (_save_in_place if book.file.text else _save_copy)(book):
+            pass
+    except OSError as error:
+        raise CafaError(
+            f"{book.file.name} was not written: {error.strerror}.",
+            f"{SAFE}, and are written at the next save that works.",
+        ) from error
+
+
+def _save_in_place(book: Book) -> bool:
+    file = book.file
+    with book.lock:
+        book.reconcile()
+        through, before, written = book.last, file.signature, book.written
+    tiers = dict(book.store.rows(sql("unwritten"), through=through, written=written))
+    if tiers:
+        if not os.access(file.real, os.W_OK):
+            raise PermissionError(0, "it is read-only")
+        with draft_beside(file.real) as draft:
+            try:
+                write_draft(file, draft, tiers, before)
+                save = Save(through, before, signature(draft.stat()), done=False)
+            except (CafaError, FileNotFoundError):
+                if file.current_signature() == before:
+                    raise
+                return False
+            # Announced first, so that a crash just after the rename is not taken for an outside edit.
+            with book.journal.transaction(write=True) as journal:
+                journal.add_save(save)
+            with book.journal.transaction(write=True) as journal:
+                if file.current_signature() != before:
+                    return False
+                journal.add_save(save._replace(after=put_in_place(draft, file.real), done=True))
+        book.sync()
+    book.checked = through
+    return True
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _save_copy(book: Book) -> bool:
+    file, copy = book.file, book.file.labelled_copy
+    with book.lock:
+        book.reconcile()
+        through = book.last
+    if through == book.checked and copy.exists():
+        return True
+    with draft_beside(copy) as draft:
+        write_csv(book.store, sql("labelled_copy", columns=run_columns(book.store, file)), draft)
+        try:
+            copy_access(file.real, draft, at_least=0o600)
+            save = Save(through, "", _digest(draft), done=False)
+        except FileNotFoundError:
+            return False
+        with book.journal.transaction(write=True) as journal:
+            journal.add_save(save)
+        with book.journal.transaction(write=True) as journal:
+            saves = journal.saves()
+            if not draft.exists() or any(other.done and other.through > through for other in saves):
+                return False
+            if copy.exists() and _digest(copy) not in {other.after for other in saves}:
+                raise CafaError(
+                    f"{copy.name} was not written, since something else has changed it.",
+                    f"{SAFE}. Rename that file, then save again.",
+                )
+            put_in_place(draft, copy)
+            journal.add_save(save._replace(done=True))
+    book.checked = through
+    return True

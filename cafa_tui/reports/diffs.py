@@ -1,0 +1,103 @@
+"""What was said beside what was heard. Brackets and letters carry the meaning, and colour only helps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from rapidfuzz.distance.Levenshtein import opcodes
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+
+from cafa_tui.reports.tables import say
+from cafa_tui.reports.text import plain
+from cafa_tui.review.trials import Trial
+from cafa_tui.scoring.entities import COSTS, EntityRow
+from cafa_tui.scoring.evidence import Step, Token
+
+_SIDES = (("[-", "-]", "red"), ("{+", "+}", "cyan"))
+_GUTTER = ("said   ", "heard  ", "       ")
+LEGEND = "S substituted · D deleted · I inserted · ! part of an entity"
+
+
+def is_critical(step: Step) -> bool:
+    return step.op != "=" and any(token and token.critical for token in (step.said, step.heard))
+
+
+def sentence(trial: Trial, side: int, room: int | None = None) -> Text:
+    """One text with its errors in brackets. Given little `room`, it starts shortly before the first error."""
+    opening, closing, colour = _SIDES[side]
+    steps, text = trial.steps, Text()
+    if room is not None:
+        first = next((place for place, step in enumerate(steps) if step.op != "="), 0)
+        start = max(first - 3, 0) if max(map(cell_len, trial.evidence.texts)) + 8 > room else 0
+        steps, text = steps[start : start + room], Text("…" * bool(start))
+    spoken = [(step, token) for step in steps if isinstance(token := step[side + 1], Token)]
+    for wrong, group in groupby(spoken, lambda pair: pair[0].op != "="):
+        for place, (step, token) in enumerate(group):
+            text.append(plain(token.before))
+            text.append(opening if wrong and not place else "", colour)
+            text.append(plain(token.text), f"bold reverse {colour}" if is_critical(step) else colour if wrong else "")
+        text.append(closing if wrong else "", colour)
+    text.append(plain(trial.evidence.ending(side)))
+    return text if text.plain.strip() else Text("(nothing)", "dim italic")
+
+
+def _word(step: Step, side: int) -> Text:
+    token, other = (step.heard, step.said) if side else (step.said, step.heard)
+    if token is None:
+        return Text("∅", "dim")
+    if step.op == "=":
+        return say(token.text, "bold" if token.critical else "")
+    word = say(token.text, f"{'bold reverse ' * is_critical(step)}{_SIDES[side][2]}")
+    if other and not (token.hidden or other.hidden):
+        for tag, start, end, _, _ in opcodes(list(map(str.lower, token.text)), list(map(str.lower, other.text))):
+            word.stylize("underline" if tag != "equal" else "", int(start), int(end))
+    return word
+
+
+def _columns(steps: list[Step]) -> Iterator[tuple[Text, Text, Text]]:
+    for step in steps:
+        mark = "" if step.op == "=" else step.op + "!" * is_critical(step)
+        yield _word(step, 0), _word(step, 1), Text(mark, "bold" if is_critical(step) else "dim")
+
+
+@dataclass
+class Alignment:
+    """Word under word, wrapped by the cells that each word fills."""
+
+    steps: list[Step]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        room = max(options.max_width - len(_GUTTER[0]), 4)
+        blocks: list[list[Text]] = []
+        used = room
+        for column in _columns(self.steps):
+            width = min(max(part.cell_len for part in column), room)
+            if used + width > room:
+                blocks.append([Text.assemble((label, "dim")) for label in _GUTTER])
+                used = 0
+            for line, part in zip(blocks[-1], column, strict=True):
+                part.truncate(width, overflow="ellipsis")
+                line.append(" " * bool(used)).append(part).append(" " * (width - part.cell_len))
+            used += width + 1
+        for line in (line for block in blocks for line in block):
+            line.no_wrap = True
+            yield line
+        if not blocks:
+            yield Text("Nothing was said or heard.", "dim")
+
+
+def status_text(row: EntityRow) -> Text:
+    return Text(row.status, "bold red" if COSTS[row.status] else "dim")
+
+
+def what_changed(trial: Trial) -> Text:
+    if trial.changes:
+        return say(", ".join(trial.changes[:20]))
+    return Text("heard word for word", "dim")
+
+
+def outcome_text(label: str, passed: bool | None) -> Text:
+    mark, style = {True: ("✓", "green"), False: ("✗", "bold red"), None: ("?", "yellow")}[passed]
+    return Text(f"{label} {mark}", style)

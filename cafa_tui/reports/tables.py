@@ -1,0 +1,171 @@
+"""Results as Rich tables. Every cell is Text, so that data is never read as markup."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from cafa_tui.model import CONTEXT, DOWNSTREAM, HEALTHY, SPEECH, TIERS, Row
+from cafa_tui.reports import figures
+from cafa_tui.reports.text import UNDEFINED, bar, cell, counted, decimal, percent, plain, span
+from cafa_tui.review.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
+from cafa_tui.review.history import Agreement
+from cafa_tui.review.labelling import Plan
+
+COLOURS = {SPEECH: "red", DOWNSTREAM: "yellow", CONTEXT: "magenta", HEALTHY: "green"}
+TIER_STYLES = {"L0": "green", "L1": "green", "L2": "bold yellow", "L3": "bold magenta", "L4": "bold red"}
+STATUS_STYLES = {PASS: "green", FAIL: "bold red", INVESTIGATE: "yellow", OFF: "dim"}
+
+
+def say(value: object, style: str = "") -> Text:
+    return Text(plain(value), style)
+
+
+def tier_text(tier: str | None) -> Text:
+    return Text(tier or "·", TIER_STYLES.get(tier or "", "dim"))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[int] = ()) -> Table:
+    """Without headings, it is a plain grid."""
+    made = Table(box=box.SIMPLE_HEAD if any(headings) else None, show_header=any(headings), show_edge=False)
+    made.pad_edge, made.collapse_padding = False, any(headings)
+    numeric = set(right)
+    for place, heading in enumerate(headings):
+        made.add_column(say(heading), justify="right" if place in numeric else "left", overflow="fold")
+    for row in rows:
+        made.add_row(*(value if isinstance(value, Text) else Text(cell(value)) for value in row))
+    return made
+
+
+def _quadrants(metrics: Row, owners: Mapping[str, str]) -> Table:
+    def quadrant(name: str) -> Text:
+        count = f"{figures.count_of(metrics, name):,}"
+        return Text.assemble((name, COLOURS[name]), " ", (count, "bold"), "\n", say(owners[name] or "no action", "dim"))
+
+    rows = [[heading, *map(quadrant, names)] for heading, names in zip(("text passes", "text fails"), figures.GRID, strict=True)]
+    return table(["", "audio passes", "audio fails"], rows)
+
+
+def _groups(column: str, groups: list[Row]) -> Table:
+    meaning = ["Sem. WER"] * ("semantic_wer" in groups[0])
+    longest = max(group["asr_ifr"] or 0 for group in groups)
+    rows = [
+        [
+            group["name"] or "(blank)",
+            f"{group['n']:,}",
+            percent(group["asr_ifr"]),
+            Text(bar(group["asr_ifr"], 6, longest), "red"),
+            percent(group["wer"]),
+            *(percent(group["semantic_wer"]) for _ in meaning),
+            decimal(group["ceer"], 2),
+            f"{decimal(group['cier'])}/{group['labelled_count']:,}",
+            span(group["cier_suite_low"], group["cier_suite_high"]),
+        ]
+        for group in groups
+    ]
+    headings = [column, "n", "ASR-IFR", "", "WER", *meaning, "CEER", "CIER/over", "Suite CIER"]
+    return table(headings, rows, right=[1, 2, *range(4, len(headings))])
+
+
+def score_tables(metrics: Row, column: str, groups: list[Row], owners: Mapping[str, str], weights: str) -> Group:
+    lines = [(name, Text(value, "bold"), Text(over, "dim")) for name, value, over in figures.everything(metrics)]
+    if metrics["incomplete_count"]:
+        lines.append(("Incomplete", Text(f"{metrics['incomplete_count']:,}", "bold"), Text("enter no metric", "dim")))
+    parts: list[RenderableType] = [_quadrants(metrics, owners), "", table(["", "", ""], lines, right=[1])]
+    return Group(*parts, *([say(f"CIER uses {weights}")] if weights else []), "", _groups(column, groups))
+
+
+def check_figure(check: Check, value: float | None, signed: bool = False) -> str:
+    if value is None:
+        return UNDEFINED
+    whole = check.name in ("Same suite", "Incomplete trials", "New high-risk entity errors")
+    return f"{value:{'+' * signed},.{0 if whole else 3}f}"
+
+
+def verdict_line(verdict: Verdict) -> Text:
+    failed = ", ".join(check.name for check in verdict.checks if check.status == FAIL)
+    word = ("PASS", "bold green") if verdict.passed else ("FAIL", "bold red")
+    return Text.assemble(word, say(f"  {verdict.candidate} against {verdict.baseline}"), f": {failed}" * bool(failed))
+
+
+def check_advice(check: Check) -> str:
+    owner = f" To investigate: {check.owner}." if check.owner and check.status in (FAIL, INVESTIGATE) else ""
+    return check.detail + owner
+
+
+def paired_sentence(paired: Row) -> str:
+    chance = f"{paired['mcnemar_p']:.3g}" if paired["mcnemar_p"] >= 1e-300 else "under 1e-300"
+    return (
+        f"Of {counted(paired['shared'], 'shared trial')}, {paired['broke_count']:,} broke and "
+        f"{paired['fixed_count']:,} were fixed (exact McNemar p {chance})."
+    )
+
+
+def verdict_tables(verdict: Verdict, lists: Mapping[str, tuple[int, list[Row]]]) -> Group:
+    rows = [
+        [
+            check.name,
+            *(check_figure(check, value) for value in (check.baseline, check.candidate)),
+            check_figure(check, check.change, signed=True),
+            UNDEFINED if check.limit is None else f"{check.limit:g}",
+            Text(check.status, STATUS_STYLES[check.status]),
+        ]
+        for check in verdict.checks
+    ]
+    parts: list[RenderableType] = [verdict_line(verdict), ""]
+    parts += [table(["Check", "Baseline", "Candidate", "Change", "Limit", "Result"], rows, right=range(1, 5)), ""]
+    parts += [Text.assemble((f"{c.name}: ", "bold"), say(check_advice(c))) for c in verdict.checks if c.detail]
+    parts += [say(f"CIER uses {verdict.custom_weights}")] if verdict.custom_weights else []
+    parts += ["", paired_sentence(verdict.paired)] if verdict.paired else []
+    for title, (count, trials) in lists.items():
+        named = ", ".join(f"{trial['test_id']} {trial['condition']}" for trial in trials)
+        more = f", and {count - len(trials):,} more (--json lists all)" if count > len(trials) else ""
+        parts += [Text.assemble((f"{title}: ", "bold"), say(named + more))] if count else []
+    return Group(*parts)
+
+
+def plan_lines(plan: Plan, weights: str) -> Table:
+    tiers = ", ".join(f"{count:,} × {tier}" for tier, count in plan.tiers.items())
+    rows = [("Matched", counted(plan.matched, "trial"))]
+    if plan.already_labelled and plan.action in ("label", "carry"):
+        fate = "these are overwritten" if plan.overwrite else "these are left alone"
+        rows.append(("Already labelled", f"{plan.already_labelled:,}; {fate}"))
+    if plan.changed_evidence is not None:
+        rows.append(("Evidence changed", f"{plan.changed_evidence:,}; these need a new look"))
+    rows.append(("To change", f"{len(plan.changes):,}" + f" ({tiers})" * bool(tiers)))
+    rows += [("CIER before", figures.cier_sentence(plan.before)), ("CIER after", figures.cier_sentence(plan.after))]
+    return table(["", ""], [(Text(name, "bold"), text) for name, text in rows + [("", weights)] * bool(weights)])
+
+
+def history_table(entries: list[Row], with_trial: bool = True) -> Table:
+    def row(entry: Row) -> list[object]:
+        change = Text.assemble(tier_text(entry["old"]), " → ", tier_text(entry["new"]))
+        remarks = [
+            entry["action"] if entry["action"] != "label" else "",
+            f"{entry['stands']} stands" if entry["stands"] and entry["stands"] != entry["new"] else "",
+            entry["note"],
+            entry["owner"] and f"owner {entry['owner']}",
+            entry["origin"] and f"from {entry['origin']}",
+        ]
+        trial = [f"{entry['test_id']} {entry['condition']}"] * with_trial
+        return [entry["time"][:19].replace("T", " "), entry["reviewer"], *trial, change, "; ".join(filter(None, remarks))]
+
+    made = table(["Time (UTC)", "Reviewer", *["Trial"] * with_trial, "Tier", "Remarks"], map(row, entries))
+    made.columns[-2].no_wrap = True
+    return made
+
+
+def agreement_tables(pairs: list[Agreement]) -> Group:
+    parts: list[RenderableType] = []
+    for pair in pairs:
+        first, second = pair.reviewers
+        parts += [
+            say(f"{first} and {second} agree on {pair.agreed:,} of {counted(pair.trials, 'trial')}", "bold"),
+            f"Cohen's kappa {decimal(pair.kappa)}; weighted {decimal(pair.linear_kappa)} (linear), "
+            f"{decimal(pair.quadratic_kappa)} (quadratic)",
+            table([f"{first} ↓  {second} →", *TIERS], ([t, *r] for t, r in zip(TIERS, pair.table, strict=True)), range(1, 6)),
+            "",
+        ]
+    return Group(*parts or ["No trial has been labelled by two reviewers yet."])

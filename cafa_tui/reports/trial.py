@@ -1,0 +1,163 @@
+"""One trial's drill-down as a page and as JSON."""
+
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from cafa_tui.model import EXPLANATIONS, TIERS
+from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, status_text, what_changed
+from cafa_tui.reports.figures import NAMES
+from cafa_tui.reports.tables import COLOURS, TIER_STYLES, history_table, say, table, tier_text
+from cafa_tui.reports.text import UNDEFINED, counted, decimal
+from cafa_tui.review.drilldown import Drilldown
+from cafa_tui.review.trials import Trial
+from cafa_tui.scoring.entities import COSTS, EntityRow
+
+_FIELDS = (
+    *("test_id", "condition", "attribution", "impact_level", "labelled_by", "disputed", "second_look"),
+    *("expected_intent", "predicted_intent", "text_control_pass", "audio_task_success", "wer", "substitutions"),
+    *("deletions", "insertions", "ceer", "ceer_error_count", "ceer_reference_count", "semantic_wer", "entity_wer"),
+)
+
+
+def label_sentence(trial: Trial) -> str:
+    if trial["disputed"]:
+        return f"{trial.tier} stands, disputed: {trial['labelled_by']}"
+    return f"{trial.tier} {TIERS[trial.tier]}, by {trial['labelled_by']}" if trial.tier else "no tier yet"
+
+
+def words_sentence(trial: Trial) -> str:
+    edits = ", ".join(f"{trial[name]} {name[0].upper()}" for name in ("substitutions", "deletions", "insertions"))
+    return f"WER {decimal(trial['wer'], 2)} ({edits} over {counted(trial['reference_words'], 'word')})"
+
+
+def entities_sentence(trial: Trial) -> str:
+    if trial["ceer_reference_count"] is None:
+        return "not annotated, so outside CEER"
+    errors = counted(trial["ceer_error_count"], "error")
+    return f"CEER {decimal(trial['ceer'], 2)} ({errors} over {trial['ceer_reference_count']} expected)"
+
+
+def meaning_sentence(trial: Trial) -> str:
+    if trial.evidence.meaning is None:
+        return f"not analysed: {trial['spoken_language']} is neither English nor French"
+    return f"semantic WER {decimal(trial['semantic_wer'], 2)}, entity WER {decimal(trial['entity_wer'], 2)}"
+
+
+def _heading(title: str, remark: str = "") -> Rule:
+    return Rule(Text.assemble((title, "bold"), say(f"  {remark}" * bool(remark))), align="left", style="dim")
+
+
+def _summary(page: Drilldown) -> Table:
+    trial, attribution = page.trial, page.trial["attribution"]
+    label = say(label_sentence(trial), TIER_STYLES.get(trial.tier or "", ""))
+    if page.suggestion:
+        label.append(say(f" · suggested {page.suggestion.tier}: {page.suggestion.reason}", "italic"))
+    intents = [say(f"  {trial[name]}" if trial[name] else "") for name in ("expected_intent", "predicted_intent")]
+    rows: list[tuple[str, object]] = [
+        ("Trial", say(f"{trial['test_id']} under {trial['condition']}", "bold")),
+        ("Whose", Text.assemble((attribution, COLOURS.get(attribution, "")), f": {EXPLANATIONS[attribution]}")),
+        (
+            "Outcome",
+            Text.assemble(
+                outcome_text("text control", trial["text_control_pass"]),
+                "  ",
+                outcome_text("audio path", trial["audio_task_success"]),
+            ),
+        ),
+        ("Intent", Text.assemble("expected", intents[0], ",  got", intents[1]) if any(intents) else ""),
+        ("Tier", label),
+        ("Check", say(f"worth a second look: {trial['second_look']}", "yellow") if trial["second_look"] else ""),
+        ("Owner", trial.owner),
+        ("Note", trial.note),
+    ]
+    return table(["", ""], [(Text(name, "dim"), value) for name, value in rows if value])
+
+
+def _entity_table(rows: list[EntityRow], headings: list[str]) -> list[RenderableType]:
+    cells = [
+        [row.name, row.expected or "∅", row.predicted or "∅", status_text(row), COSTS[row.status]][: len(headings)]
+        for row in rows
+    ]
+    return [table(headings, cells, right=[4])] if rows else []
+
+
+def _trial_table(trials: list[Trial], current: Trial, by: str) -> Table:
+    rows = [
+        [
+            say(f"{'▶' if trial.number == current.number else ' '} {by.format(**trial.row)}"),
+            Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
+            tier_text(trial.tier),
+            decimal(trial["wer"], 2),
+            what_changed(trial),
+        ]
+        for trial in trials
+    ]
+    return table([""] * 5, rows)
+
+
+def evidence_sections(page: Drilldown) -> Group:
+    trial = page.trial
+    return Group(
+        _summary(page),
+        "",
+        _heading("Words", words_sentence(trial)),
+        Alignment(trial.steps),
+        *([Text(LEGEND, "dim")] if trial["word_errors"] else []),
+        "",
+        _heading("Entities", entities_sentence(trial)),
+        *_entity_table(trial.entities, ["Entity", "Expected", "Found", "Result", "Errors"]),
+        "",
+        _heading("From text", meaning_sentence(trial)),
+        *_entity_table(trial.text_entities, ["Kind", "Said", "Heard", "Result"]),
+        "",
+    )
+
+
+def context_sections(page: Drilldown) -> Group:
+    trial = page.trial
+    parts: list[RenderableType] = [
+        _heading("This test under each condition", "quadrant, tier, WER"),
+        _trial_table(page.siblings, trial, "{condition}"),
+        "",
+    ]
+    if other := trial.review.baseline:
+        found = _trial_table([page.baseline], trial, "{condition}") if page.baseline else "It has no such trial."
+        parts += [_heading("In the baseline", other.file.name), found, ""]
+    if trial.changes and trial["audio_task_success"] is False:
+        count = "still being looked for" if page.similar_count is None else counted(page.similar_count, "other")
+        parts += [_heading("Failures with the same confusion", count)]
+        parts += [_trial_table(page.similar, trial, "{test_id} {condition}")] * bool(page.similar) + [""]
+    parts += [_heading("Label history", "" if page.history else "none")]
+    parts += [history_table(page.history, with_trial=False)] * bool(page.history) + [""]
+    columns = [(Text(name, "dim"), value[:2000] or UNDEFINED) for name, value in page.columns.items()]
+    return Group(*parts, _heading("Other columns"), table(["", ""], columns))
+
+
+def _brief(trial: Trial) -> dict[str, Any]:
+    fields = {name: trial[name] for name in _FIELDS}
+    return fields | {"reference_text": trial.said, "asr_transcript": trial.heard, "changes": trial.changes}
+
+
+def trial_json(page: Drilldown) -> dict[str, Any]:
+    trial = page.trial
+    return _brief(trial) | {
+        "note": trial.note or None,
+        "owner": trial.owner or None,
+        "suggestion": page.suggestion and page.suggestion._asdict(),
+        "alignment": [
+            {"op": op, "said": said and said.text, "heard": heard and heard.text} for op, said, heard in trial.steps
+        ],
+        "entities": [row._asdict() | {"errors": COSTS[row.status]} for row in trial.entities],
+        "text_entities": [row._asdict() for row in trial.text_entities] if trial.evidence.meaning else None,
+        "conditions": list(map(_brief, page.siblings)),
+        "baseline": page.baseline and _brief(page.baseline),
+        "similar_count": page.similar_count,
+        "similar": list(map(_brief, page.similar)),
+        "history": page.history,
+        "columns": page.columns,
+        "command": trial.command,
+    }

@@ -1,0 +1,71 @@
+"""Users' own queries, and the saved ones."""
+
+from typing import Any, NamedTuple
+
+from cafa_tui.model import Table
+from cafa_tui.review.analysis import MASKS, MEANINGS, SCORES, names_in, needed_by
+from cafa_tui.review.groups import hidden_column
+from cafa_tui.review.guard import check_query
+from cafa_tui.review.session import VIEWS, Review
+from cafa_tui.runs.store import QUERIES, identifier, sql
+from cafa_tui.scoring.masking import HIDDEN
+
+_TEXTS = {
+    *("reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json"),
+    *("reference_text_entities", "transcript_text_entities"),
+}
+# Identifiers and times are not what a caller said, however many digits they have.
+NEVER_MASKED = {"test_id", "condition", "time", "first", "last", "audio_path"}
+
+
+class SavedQuery(NamedTuple):
+    name: str
+    question: str
+    text: str
+
+
+def saved_queries() -> dict[str, SavedQuery]:
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted((QUERIES / "saved").glob("*.sql"))}
+    return {name: SavedQuery(name, text.splitlines()[0].removeprefix("-- "), text) for name, text in texts.items()}
+
+
+def masked_trials(review: Review) -> str:
+    """Select from this in place of `trials`, once `MASKS` is done."""
+    hidden = [column.name for column in review.file.columns if hidden_column(review, column.name)]
+    return sql("masked_trials", sensitive_columns="".join(f", '{HIDDEN}' as {identifier(name)}" for name in hidden))
+
+
+def run_query(review: Review, query: str, limit: int | None = None) -> Table:
+    nodes = check_query(review, query)
+    names, needs = names_in(query), needed_by(query)
+    # `select *`, or `select t from trials t`, reads columns that it does not name.
+    aliases = {node["alias"].lower() or "trials" for node in nodes if node.get("type") == "BASE_TABLE"}
+    whole_rows = "trials" in names and any(
+        node.get("class") in ("STAR", "POSITIONAL_REFERENCE") or node.get("column_names", [""])[-1].lower() in aliases
+        for node in nodes
+    )
+    needs |= {SCORES} if whole_rows else set()
+    # Meaning takes longest to work out, so its columns are there only for a query that names one.
+    left_out = "" if MEANINGS in needs else f"exclude ({', '.join(MEANINGS.names.split())})"
+    trials = "from trials"
+    if not review.reveal:
+        trials = masked_trials(review)
+        needs |= {MASKS} if whole_rows or names & _TEXTS else set()
+    views = {name: f"from {name}" for name in VIEWS} | {"trials": f"select * {left_out} from ({trials}) order by trial_no"}
+    with review.store.apart():
+        for name in names.intersection(VIEWS):
+            review.store.run(f"create temp view {name} as {review.scoped(views[name], needs)}")
+        table = review.store.table(query, limit)
+    return masked_cells(review, table)
+
+
+def masked_cells(review: Review, table: Table) -> Table:
+    """Masks long numbers wherever they stand: in notes, and in the run's other columns."""
+    if review.reveal:
+        return table
+    masked = [name not in NEVER_MASKED for name in table.columns]
+
+    def cell(value: Any, mask: bool) -> Any:
+        return review.shown(value) if mask and isinstance(value, str) and HIDDEN not in value else value
+
+    return Table(table.columns, [tuple(map(cell, row, masked)) for row in table.rows], table.truncated)

@@ -1,0 +1,80 @@
+"""One trial with all that surrounds it: the model behind the Trial view, `show` and tickets."""
+
+from dataclasses import dataclass
+
+from cafa_tui.model import Group, Row
+from cafa_tui.review.analysis import CONFUSIONS
+from cafa_tui.review.console import NEVER_MASKED
+from cafa_tui.review.groups import hidden_column
+from cafa_tui.review.history import history
+from cafa_tui.review.session import Review
+from cafa_tui.review.suggestions import Suggestion, suggest
+from cafa_tui.review.trials import Trial, fetch_trials
+from cafa_tui.runs.store import literal
+from cafa_tui.scoring.masking import HIDDEN
+
+_SIBLINGS = 24
+_SIMILAR = 8
+_SHOWN_ELSEWHERE = {"test_id", "condition", "reference_text", "asr_transcript", "impact_level"}
+
+
+@dataclass(frozen=True)
+class Drilldown:
+    trial: Trial
+    suggestion: Suggestion | None
+    siblings: list[Trial]
+    """The same test under each condition."""
+    baseline: Trial | None
+    similar: list[Trial]
+    similar_count: int | None
+    """Other failures with one of its confusions. None while a large run is still being grouped."""
+    history: list[Row]
+    columns: dict[str, str]
+
+
+def similar_group(trial: Trial) -> Group:
+    """The failures that share a confusion with a trial. Hidden words are matched by number, never spelled out."""
+    own = f"select confusion from confusion_rows where trial_no = {trial.number}"
+    shared = f"select trial_no from confusion_rows where confusion in ({own})"
+    return Group(f"misheard like {trial['test_id']}", f"trial_no in ({shared})")
+
+
+def _numbers(review: Review, condition: str, limit: int) -> list[int]:
+    return [n for (n,) in review.store.rows(f"select trial_no from run where {condition} order by 1 limit {limit}")]
+
+
+def _columns(trial: Trial) -> dict[str, str]:
+    review, shown = trial.review, {}
+    cells = {"expected_entities_json": 0, "predicted_entities_json": 1}
+    for name in (column.name for column in review.file.columns if column.name not in _SHOWN_ELSEWHERE):
+        value = trial[name]
+        text = str(int(value)) if isinstance(value, bool) else value or ""
+        if name in cells:
+            text = (not review.reveal and trial.evidence.hidden_cell(cells[name])) or text
+        elif name not in NEVER_MASKED:
+            text = HIDDEN if text and hidden_column(review, name) else review.shown(text)
+        shown[name] = text
+    return shown
+
+
+def drill_down(trial: Trial, wait: bool) -> Drilldown:
+    """`wait` is for when the whole run's failures must be grouped first."""
+    review = trial.review
+    same_test = f"test_id = {literal(trial['test_id'])}"
+    similar: list[int] = []
+    count = None
+    if wait or review.analysis.is_done(CONFUSIONS):
+        others = f"{similar_group(trial).condition} and trial_no <> {trial.number}"
+        found = review.table(f"select trial_no, count(*) over () from run where {others} order by 1 limit {_SIMILAR}")
+        similar, count = [number for number, _ in found.rows], found.rows[0][1] if found.rows else 0
+    siblings = _numbers(review, same_test, _SIBLINGS)
+    fetched = fetch_trials(review, siblings + similar)
+    baseline = None
+    if other := review.baseline:
+        other.reveal = review.reveal
+        twin = _numbers(other, f"{same_test} and folded(condition) = folded({literal(trial['condition'])})", 1)
+        baseline = next(iter(fetch_trials(other, twin)), None)
+    own = f"trial_no = {trial.number} or (trial_no is null and {same_test} and condition = {literal(trial['condition'])})"
+    entries = history(review, own).records()
+    split = len(siblings)
+    return Drilldown(trial, suggest(trial), fetched[:split], baseline, fetched[split:], count, entries, _columns(trial))

@@ -1,0 +1,81 @@
+"""Files made from a run. None may replace the run or its journal, and each is as private as the run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cafa_tui.errors import CafaError
+from cafa_tui.model import View
+from cafa_tui.review.analysis import MASKS, SCORES, needed_by
+from cafa_tui.review.console import NEVER_MASKED, masked_trials
+from cafa_tui.review.selection import view_query
+from cafa_tui.review.session import Review
+from cafa_tui.runs.columns import SCORED, SCORED_MEANING
+from cafa_tui.runs.exporting import run_columns, write_csv
+from cafa_tui.runs.store import QueryError
+from cafa_tui.runs.writing import copy_access, draft_beside
+
+_UNREAD = ", run.control_cell, run.audio_cell, if(blind_reviewer() is null, run.tier_cell, null) as tier_cell"
+_LABEL_COLUMNS = ("labelled_by", "label_owner", "label_note")
+
+
+def check_output(review: Review, path: Path) -> None:
+    target = path.resolve()
+    files = [side.file for side in (review, review.baseline) if side]
+    protected = [path for f in files for path in (f.real, f.journal, *([] if f.text else [f.labelled_copy]))]
+    protected += [review.policy.path.resolve()] if review.policy.path else []
+    taken = any(target == p or (target.exists() and p.exists() and target.samefile(p)) for p in protected)
+    if taken or ".labels.sqlite" in target.name:
+        raise CafaError(f"{path} would overwrite a run, its labels or its policy.", "Choose another name or folder.")
+    if target.exists() and not target.is_file():
+        raise CafaError(f"{path} is not a plain file.", "Choose another name.")
+
+
+@contextmanager
+def output(review: Review, path: Path) -> Iterator[Path]:
+    """Yields a draft, which becomes the file when the block ends."""
+    try:
+        check_output(review, path)
+        target = path.resolve()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft_beside(target) as draft:
+            yield draft
+            if review.file.real.exists():
+                copy_access(review.file.real, draft, at_least=0o600)
+            draft.replace(target)
+    except (OSError, QueryError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise CafaError(f"{path} cannot be written: {cause}.", "Check the folder and the disk's free space.") from error
+
+
+def write_text(review: Review, path: Path, text: str) -> None:
+    with output(review, path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def write_scored_trials(review: Review, path: Path, condition: str, meaning: bool) -> None:
+    """It is a run in its own right, so nothing in it is masked."""
+    columns = run_columns(review.store, review.file, SCORED + SCORED_MEANING * meaning)
+    query = review.scoped(f"select {columns} from trials where {condition} order by trial_no", more=_UNREAD)
+    with output(review, path) as draft:
+        write_csv(review.store, query, draft)
+
+
+def write_view(review: Review, path: Path, view: View) -> None:
+    """The trials as the screen lists them, masked as the screen masks them."""
+    labels = [f"guarded({name}) as {name}" for name in _LABEL_COLUMNS]
+    listed = view_query(review, view, "trial_no")
+    source = "from trials"
+    if not review.reveal:
+        free = {column.name for column in review.file.columns} - NEVER_MASKED
+        free -= {"text_control_pass", "audio_task_success", "impact_level"}
+        shortened = ", ".join(f'last_four("{name}") as "{name}"' for name in [*free, "label_note"])
+        source = f"select * replace ({shortened}) from ({masked_trials(review)})"
+    columns = run_columns(review.store, review.file, [*SCORED, *labels])
+    query = (
+        f"select {columns} from ({source}) join (select trial_no, row_number() over () as rowid from ({listed})) "
+        "using (trial_no) order by rowid"
+    )
+    needs = needed_by(listed) | {SCORES} | (set() if review.reveal else {MASKS})
+    with output(review, path) as draft:
+        write_csv(review.store, review.scoped(query, needs, more=_UNREAD), draft)

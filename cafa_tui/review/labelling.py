@@ -1,0 +1,152 @@
+"""Giving tiers, notes and owners: to one trial at once, or to many after a preview."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from cafa_tui.errors import CafaError
+from cafa_tui.labels.merging import Change
+from cafa_tui.model import Row
+from cafa_tui.review.metrics import overall
+from cafa_tui.review.selection import table_name
+from cafa_tui.review.session import Review
+from cafa_tui.review.trials import Trial
+from cafa_tui.runs.store import literal, sql
+
+
+@dataclass(frozen=True)
+class Decision:
+    """With neither a tier nor `clear`, only the note and the owner change. None leaves them, "" removes them."""
+
+    tier: str | None = None
+    clear: bool = False
+    note: str | None = None
+    owner: str | None = None
+    origin: str | None = None
+
+    @property
+    def action(self) -> str:
+        return "label" if self.tier else "clear" if self.clear else "note"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a bulk action would do."""
+
+    action: str
+    changes: list[Change]
+    matched: int
+    already_labelled: int
+    overwrite: bool
+    tiers: dict[str, int]
+    before: Row
+    after: Row
+    changed_evidence: int | None = None
+    """When carrying labels over: the unlabelled trials whose evidence is no longer what was labelled."""
+
+
+def read_tier(review: Review, typed: str) -> str:
+    tier: str | None = review.store.value("select tier_of($typed)", typed=typed)
+    if not tier:
+        raise CafaError(f"{typed!r} is not a tier.", "Give L0, L1, L2, L3 or L4.")
+    return tier
+
+
+def check_may_label(review: Review) -> None:
+    if review.read_only:
+        why = "Open it without --read-only." if review.options.read_only else "Copy it to a folder that you can write to."
+        raise CafaError(f"{review.file.name} is open read-only, so nothing was changed.", why)
+    if not review.reviewer:
+        raise CafaError("A label needs the name of its reviewer.", "Pass --reviewer NAME, or set CAFA_REVIEWER.")
+
+
+def apply(review: Review, changes: Sequence[Change]) -> int:
+    """Records the changes as one step, which is durable when this returns."""
+    check_may_label(review)
+    step = review.book.record(changes, review.reviewer, review.blind) if changes else None
+    if step:
+        review.undo_steps.append(step)
+        review.redo_steps.clear()
+    return len(step or ())
+
+
+def decide(trial: Trial, decision: Decision) -> None:
+    """One trial, whose tier the reviewer has just seen."""
+    remarks = decision.note, decision.owner, decision.origin
+    apply(trial.review, [Change(trial.number, decision.action, decision.tier, trial.tier, *remarks)])
+
+
+def take_back(review: Review, redo: bool = False) -> tuple[int, int, int | None]:
+    """Undoes or redoes a step. Returns its size, how many of its trials were still as it left them, and the first."""
+    source, target = (review.redo_steps, review.undo_steps) if redo else (review.undo_steps, review.redo_steps)
+    if not source:
+        return 0, 0, None
+    reverted = review.book.revert(source[-1], review.reviewer, "redo" if redo else "undo")
+    size = len(source.pop())
+    if reverted:
+        target.append(reverted)
+    return size, len(reverted), review.store.value(f"select trial_no from journal where id = {reverted.start}")
+
+
+def _plan(review: Review, proposal: str, action: str, decision: Decision, overwrite: bool) -> Plan:
+    """`proposal` gives each trial's `tier`, the tier `seen`, and perhaps an `origin`, a `note` and an `owner`."""
+    store, table = review.store, table_name("proposal")
+    shape = "select " + ", ".join(f"null::text as {name}" for name in ("tier", "origin", "note", "owner"))
+    matched = store.value(f"create table {table} as {shape} where false union all by name ({review.scoped(proposal)})")
+    try:
+        already = store.value(f"select count(seen) from {table}")
+        if action != "note":
+            kept = "seen is null" if action == "clear" else "seen is not null" if not overwrite else "false"
+            store.run(f"delete from {table} where {kept} or (tier = seen and '{action}' = 'carry')")
+        rows = store.rows(
+            f"select trial_no, $action, tier, seen, coalesce($note, note), coalesce($owner, owner), origin from {table}",
+            action=action,
+            note=decision.note,
+            owner=decision.owner,
+        )
+        tiers = dict(store.rows(f"select tier, count(*) from {table} where tier is not null group by all order by all"))
+        before = after = overall(review, needs=())
+        if action != "note":
+            labels = sql("previewed_labels", proposal=table, reviewer=literal(review.reviewer))
+            after = overall(review, needs=(), labels=labels)
+    finally:
+        store.run(f"drop table {table}")
+    return Plan(action, list(map(Change._make, rows)), matched, already, overwrite, tiers, before, after)
+
+
+def plan_decision(review: Review, condition: str, decision: Decision, overwrite: bool = False) -> Plan:
+    tier = literal(decision.tier)
+    proposal = f"select trial_no, {tier}::text as tier, impact_level as seen from trials where {condition}"
+    return _plan(review, proposal, decision.action, decision, overwrite)
+
+
+def plan_each(review: Review, tiers: Sequence[tuple[int, str, str]], overwrite: bool = False) -> Plan:
+    """Trials with a tier each, and its origin."""
+    listed = ", ".join(f"({', '.join(map(literal, row))})" for row in tiers)
+    proposal = (
+        f"select given.*, impact_level as seen from (values {listed}) as given(trial_no, tier, origin) "
+        "join trials using (trial_no)"
+    )
+    return _plan(review, proposal, "label", Decision(), overwrite)
+
+
+def plan_passing(review: Review, condition: str, decision: Decision, overwrite: bool = False) -> Plan:
+    return _plan(review, sql("propose_passing", condition=condition), "label", decision, overwrite)
+
+
+def plan_carry(review: Review, earlier: Review, condition: str, decision: Decision, overwrite: bool = False) -> Plan:
+    if review.blind:
+        raise CafaError("Labels cannot be carried over in a blind review.", "Open the run without --blind.")
+    labels, matches = table_name("earlier"), table_name("matches")
+    labelled = sql("identities", condition="file_tier is not null or trial_no in (select trial_no from labels)")
+    review.take(labels, earlier, sql("labels_to_carry", identities=labelled))
+    identities = sql("identities", condition=f"test_id in (select test_id from {labels})")
+    review.store.run(f"create table {matches} as {sql('carried_matches', identities=identities, earlier=labels)}")
+    try:
+        proposal = sql("propose_carried", matches=matches, origin=literal(earlier.file.name), condition=condition)
+        changed = review.value(
+            f"select count(*) from trials where impact_level is null and {condition} "
+            f"and trial_no in (select trial_no from {matches} where label is null)"
+        )
+        return replace(_plan(review, proposal, "carry", decision, overwrite), changed_evidence=changed)
+    finally:
+        review.store.run(f"drop table {labels}; drop table {matches}")

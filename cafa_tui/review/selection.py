@@ -1,0 +1,97 @@
+"""Choosing trials: a view as a SQL condition, and as a list whose rows stay put."""
+
+import unicodedata
+from itertools import count
+
+from cafa_tui.errors import CafaError
+from cafa_tui.model import Group, View
+from cafa_tui.review.guard import checked_condition
+from cafa_tui.review.session import Review
+from cafa_tui.runs.store import among, identifier, literal, sql
+
+_SEARCHED = (
+    *("test_id", "condition", "reference_text", "asr_transcript", "expected_intent", "predicted_intent"),
+    *("label_note", "label_owner"),
+)
+_NEAR = 2000
+_serial = count()
+
+
+def table_name(purpose: str) -> str:
+    return f"{purpose}_{next(_serial)}"
+
+
+def condition_of(review: Review, view: View) -> str:
+    parts = [checked_condition(review, view.where), *(f"({group.condition})" for group in view.groups)]
+    if view.quadrant:
+        parts.append(f"attribution = {literal(view.quadrant)}")
+    if wanted := unicodedata.normalize("NFC", view.search).strip().lower():
+        spellings = {wanted, unicodedata.normalize("NFD", wanted), wanted.replace("'", "’"), wanted.replace("’", "'")}
+        found = (f"contains(lower({column}), {literal(text)})" for column in _SEARCHED for text in spellings)
+        parts.append(f"({' or '.join(found)})")
+    return " and ".join(parts)
+
+
+def view_query(review: Review, view: View, columns: str) -> str:
+    direction = "desc" if view.descending else "asc"
+    order = f"{identifier(view.order)} {direction} nulls last," if view.order else ""
+    return sql("view", columns=columns, condition=condition_of(review, view), order=order)
+
+
+def numbered(title: str, trials: list[int]) -> Group:
+    return Group(title, among(trials))
+
+
+def with_value(column: str, value: str, title: str) -> Group:
+    return Group(title, f"stripped({identifier(column)}::text) = {literal(value)}")
+
+
+def named(review: Review, test_id: str, condition: str | None = None) -> list[int]:
+    """The trials of a test, failures first. Refuses a test or a condition that the run does not have."""
+    view = View(groups=(Group("", f"test_id = stripped({literal(test_id)})"),))
+    columns = f"trial_no, condition, folded(condition) = folded({literal(condition)})"
+    found = review.table(view_query(review, view, columns)).rows
+    if not found:
+        close = review.store.value(
+            "select arg_max(test_id, jaro_similarity(lower(test_id), lower($typed))) from run", typed=test_id
+        )
+        raise CafaError(f"{review.file.name} has no test {test_id!r}.", f"The closest is {close!r}.")
+    chosen = [trial for trial, _, matches in found if condition is None or matches]
+    if not chosen:
+        conditions = ", ".join(dict.fromkeys(name for _, name, _ in found))
+        raise CafaError(f"{test_id} was not run under {condition!r}.", f"Its conditions are {conditions}.")
+    return chosen
+
+
+class Listing:
+    """A view's trials by position. Only the rows that are asked for become Python objects."""
+
+    def __init__(self, review: Review, view: View) -> None:
+        self.review, self.view = review, view
+        self._table = table_name("listing")
+        query = review.scoped(view_query(review, view, "trial_no"))
+        self.count: int = review.store.value(f"create table {self._table} as {query}")
+
+    def close(self) -> None:
+        self.review.store.run(f"drop table if exists {self._table}")
+
+    @property
+    def group(self) -> Group:
+        """Exactly the trials listed, even those that no longer meet the view's filter."""
+        return Group("this view", f"trial_no in (select trial_no from {self._table})")
+
+    def numbers(self, start: int, stop: int) -> list[int]:
+        query = f"select trial_no from {self._table} where rowid >= {start} and rowid < {stop} order by rowid"
+        return [trial for (trial,) in self.review.store.rows(query)]
+
+    def position(self, trial_no: int) -> int | None:
+        found: int | None = self.review.store.value(f"select rowid from {self._table} where trial_no = {trial_no}")
+        return found
+
+    def next_unlabelled(self, position: int) -> int | None:
+        """The next failure without a tier, going round the end. It is usually near, which is quick to check."""
+        for first, last in ((position + 1, position + _NEAR), (position + _NEAR, self.count), (0, position)):
+            found: int | None = self.review.value(sql("next_unlabelled", listing=self._table), first=first, last=last)
+            if found is not None:
+                return found
+        return None

@@ -1,0 +1,184 @@
+"""An open run: its trials, its labels, and who is looking at them."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from cafa_tui.errors import CafaError, RunChangedError
+from cafa_tui.labels.book import Book
+from cafa_tui.labels.merging import FILE
+from cafa_tui.labels.saving import write_back
+from cafa_tui.model import Progress, Table
+from cafa_tui.policy import Policy, load_policy
+from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, names_in, needed_by
+from cafa_tui.runs.columns import column_name
+from cafa_tui.runs.reading import read_run
+from cafa_tui.runs.store import Store, literal, scratch_file, sql
+from cafa_tui.scoring.evidence import Settings
+from cafa_tui.scoring.masking import hide_text
+
+VIEWS = ("trials", "entity_diffs", "confusions", "label_history")
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to read a run."""
+
+    encoding: str = "utf-8"
+    language: str = "en"
+    policy: Path | None = None
+    read_only: bool = False
+    progress: Progress | None = None
+
+
+class Review:
+    """Use `open_review`, which tries again when the file is written while it is being read."""
+
+    def __init__(self, path: Path, options: Options, policy: Policy) -> None:
+        self.options, self.policy = options, policy
+        self.store = store = Store()
+        self.file = read_run(store, path, options.encoding, options.language)
+        store.seal()
+        store.run(
+            sql(
+                "weights",
+                weights=" ".join(f"when '{tier}' then {weight}" for tier, weight in policy.weights.items()),
+                lowest=str(min(policy.weights.values())),
+                highest=str(max(policy.weights.values())),
+                owners=" ".join(f"when '{name}' then {literal(owner)}" for name, owner in policy.owners.items()),
+            )
+        )
+        self.book = Book(store, self.file, options.read_only)
+        self.analysis = Analysis(store, self.file, Settings(policy.lexicon, policy.sensitive), options.progress)
+        self.reveal = False
+        self.baseline: Review | None = None
+        self.undo_steps: list[range] = []
+        self.redo_steps: list[range] = []
+        self.identify("", blind=False)
+
+    @property
+    def read_only(self) -> bool:
+        return self.book.read_only
+
+    @property
+    def unsaved(self) -> bool:
+        return not self.read_only and self.book.last > self.book.checked
+
+    @property
+    def notices(self) -> list[str]:
+        edits = self.book.outside_edits
+        taken = f"{edits:,} {'tier was' if edits == 1 else 'tiers were'} changed in the file itself. The file wins."
+        return self.file.notices + [taken] * bool(edits)
+
+    def identify(self, reviewer: str, blind: bool) -> None:
+        """Says who labels from now on. A blind reviewer sees no tier but their own."""
+        self.reviewer, self.blind = " ".join(reviewer.split()), blind
+        if self.reviewer == FILE:
+            raise CafaError(f"{FILE} stands for tiers typed into the run file.", "Give a person's name.")
+        name = literal(self.reviewer if blind else None)
+        self.store.run(f"create or replace macro blind_reviewer() as {name}::text")
+        if self.baseline:
+            self.baseline.identify(reviewer, blind)
+
+    def open_beside(self, path: Path) -> "Review":
+        """Another run, only to be read, under this one's policy."""
+        other = open_review(path, replace(self.options, read_only=True), self.policy)
+        other.identify(self.reviewer, self.blind)
+        return other
+
+    def reopened(self) -> "Review":
+        """The run as the file has it now, for the same reviewer."""
+        fresh = open_review(self.file.path, self.options, self.policy)
+        fresh.baseline, fresh.reveal = self.baseline, self.reveal
+        if fresh.book.last >= self.book.last:
+            fresh.undo_steps, fresh.redo_steps = self.undo_steps, self.redo_steps
+        fresh.identify(self.reviewer, self.blind)
+        return fresh
+
+    def poll(self) -> bool:
+        """Takes in other people's labels, and says if there were any. Raises RunChangedError on an outside change."""
+        last = self.book.last
+        if not self.book.sync() and self.file.current_signature():
+            raise RunChangedError(self.file.name)
+        return self.book.last != last
+
+    def save(self) -> None:
+        """Writes the labels back. Raises RunChangedError on an outside change."""
+        write_back(self.book)
+
+    def save_merging(self) -> "Review":
+        """Writes the labels back, reading the run again if it has changed. Returns the review that was saved."""
+        review = self
+        for _ in range(_ATTEMPTS):
+            try:
+                review.save()
+                return review
+            except RunChangedError:
+                review = review.reopened()
+        raise RunChangedError(self.file.name)
+
+    def scoped(self, query: str, needs: Iterable[Pass] | None = None, **slots: str) -> str:
+        """A query with the `VIEWS` in reach. What it needs is worked out first, and what it does not is left out."""
+        needs = needed_by(query) if needs is None else set(needs)
+        self.analysis.ensure(needs)
+        tables = {p.table: p.table if p in needs else f"(from {p.table} where false)" for p in (SCORES, MEANINGS)}
+        slots = {"run": "run", "labels": "labels", "more": "", "reveal": str(self.reveal), **tables, **slots}
+        names = names_in(query)
+        views = [f"{name} as not materialized (\n{sql(name, **slots)})" for name in VIEWS if name in names]
+        return f"with {', '.join(views)} from (\n{query}\n)" if views else query
+
+    def table(self, query: str, **parameters: object) -> Table:
+        return self.store.table(self.scoped(query), **parameters)
+
+    def value(self, query: str, **parameters: object) -> Any:
+        return self.store.value(self.scoped(query), **parameters)
+
+    def take(self, table: str, source: "Review", query: str) -> None:
+        """Makes a table here from a query on another run."""
+        with scratch_file() as path:
+            name = literal(str(path))
+            source.store.run(f"copy ({source.scoped(query)}) to {name} (format parquet, compression uncompressed)")
+            self.store.run(f"create or replace table {table} as from read_parquet({name})")
+
+    def columns(self) -> list[str]:
+        return self.store.table(self.scoped("from trials limit 0")).columns
+
+    def column(self, typed: str) -> str:
+        """The column that someone means."""
+        name, known = column_name(typed), self.columns()
+        if name not in known:
+            close = get_close_matches(name, known, 1)
+            remedy = f"Did you mean {close[0]}? " if close else ""
+            own = ", ".join(column.name for column in self.file.columns)
+            raise CafaError(f"{self.file.name} has no column {typed!r}.", f"{remedy}Its own columns are {own}.")
+        return name
+
+    def shown(self, text: str) -> str:
+        """Free text, such as a note, with its masks in place."""
+        return text if self.reveal else hide_text(text, self.policy.sensitive)
+
+    def command(self, test_id: str, condition: str) -> str:
+        """The command line that opens a trial."""
+        words, default = ["cafa-tui", "review", str(self.file.path)], Options()
+        options = {"trial": test_id, "condition": condition}
+        for name in ("encoding", "language", "policy"):
+            if (value := getattr(self.options, name)) != getattr(default, name):
+                options[name] = str(value)
+        for name, value in options.items():
+            words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
+        return shlex.join(words)
+
+
+def open_review(path: Path, options: Options | None = None, policy: Policy | None = None) -> Review:
+    options = options or Options()
+    policy = policy or load_policy(options.policy, path)
+    for _ in range(_ATTEMPTS):
+        try:
+            return Review(path, options, policy)
+        except RunChangedError:
+            continue
+    raise RunChangedError(path.name)

@@ -1,0 +1,57 @@
+"""Tiers to propose. They count for nothing until a person accepts one."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from cafa_tui.errors import CafaError
+from cafa_tui.model import INCOMPLETE
+from cafa_tui.review.analysis import CONFUSIONS, OTHER_ENTITIES, needed_by
+from cafa_tui.review.guard import checked_condition
+from cafa_tui.review.session import Review
+from cafa_tui.review.trials import Trial, query_trials
+from cafa_tui.runs.store import among, sql
+
+
+class Suggestion(NamedTuple):
+    tier: str
+    reason: str
+
+
+@lru_cache(maxsize=1)
+def rule_query(review: Review) -> str:
+    """Finds the first rule that a trial meets. Refuses a rule that is not a read-only condition."""
+    cases = []
+    for index, rule in enumerate(review.policy.rules):
+        try:
+            cases.append(f"when {checked_condition(review, rule.when)} then {index}")
+        except CafaError as error:
+            raise CafaError(f"In the policy's rule {rule.reason!r}: {error.cause}", error.remedy) from error
+    return f"select case when false then null {' '.join(cases)} end as rule from trials"
+
+
+def suggest(trial: Trial) -> Suggestion | None:
+    """People's own decisions come before rules. A blind reviewer gets rules alone."""
+    if trial.tier or trial["attribution"] == INCOMPLETE:
+        return None
+    return (None if trial.review.blind else _from_labels(trial)) or _from_rules(trial)
+
+
+def _from_labels(trial: Trial) -> Suggestion | None:
+    review = trial.review
+    digest = review.store.value(f"select digest from ({sql('identities', condition=among([trial.number]))})")
+    texts = {name: trial[name] for name in ("reference_text", "asr_transcript")}
+    for source in filter(None, (review, review.baseline)):
+        for tier, test_id, condition in source.table(sql("same_evidence"), digest=digest, **texts).rows:
+            place = f"{test_id} {condition}" if source is review else source.file.name
+            return Suggestion(tier, f"same evidence as in {place}")
+    former = review.store.value(sql("former_label"), test_id=trial["test_id"], condition=trial["condition"])
+    return Suggestion(former, "its tier before the evidence changed") if former else None
+
+
+def _from_rules(trial: Trial) -> Suggestion | None:
+    review = trial.review
+    query = rule_query(review)
+    # Only `trials` is worked out on the spot, so a rule that reads another view waits for it.
+    review.analysis.ensure(needed_by(query) & {CONFUSIONS, OTHER_ENTITIES, *needed_by("entity_rows")})
+    index = query_trials(review, [trial.number], query)[0]["rule"]
+    return None if index is None else Suggestion(*review.policy.rules[index][:2])

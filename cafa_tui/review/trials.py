@@ -1,0 +1,100 @@
+"""A few trials in full, analysed on the spot, so that a screen never waits for the whole run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from cafa_tui.model import Row
+from cafa_tui.review.session import Review
+from cafa_tui.runs.store import among, literal
+from cafa_tui.scoring import batches
+from cafa_tui.scoring.entities import EntityRow
+from cafa_tui.scoring.evidence import Evidence, Step
+
+
+@dataclass
+class Trial:
+    """A row of `trials` and its evidence. Its properties are masked unless the review reveals; `row` never is."""
+
+    review: Review
+    row: Row
+    evidence: Evidence
+    reveal: bool
+
+    def __getitem__(self, column: str) -> Any:
+        return self.row[column]
+
+    @property
+    def number(self) -> int:
+        return int(self.row["trial_no"])
+
+    @property
+    def tier(self) -> str | None:
+        tier: str | None = self.row["impact_level"]
+        return tier
+
+    @property
+    def said(self) -> str:
+        return self.evidence.text(0, self.reveal)
+
+    @property
+    def heard(self) -> str:
+        return self.evidence.text(1, self.reveal)
+
+    @property
+    def note(self) -> str:
+        return self.review.shown(self.row["label_note"] or "")
+
+    @property
+    def owner(self) -> str:
+        return str(self.row["label_owner"] or self.review.policy.owners.get(self.row["attribution"], ""))
+
+    @cached_property
+    def changes(self) -> list[str]:
+        return self.evidence.confusions(self.reveal)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        return self.evidence.steps(self.reveal)
+
+    @cached_property
+    def entities(self) -> list[EntityRow]:
+        return self.evidence.annotated_rows(self.reveal)
+
+    @cached_property
+    def text_entities(self) -> list[EntityRow]:
+        return self.evidence.text_rows(self.reveal)
+
+    @property
+    def command(self) -> str:
+        return self.review.command(self.row["test_id"], self.row["condition"])
+
+
+def _values(table: str, rows: list[tuple[Any, ...]]) -> str:
+    listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+    return f"(from {table} where false union all values {listed})"
+
+
+def query_trials(review: Review, numbers: Sequence[int], query: str) -> list[Row]:
+    """Runs a query in which `trials` holds only these, with every column worked out."""
+    analysis, chosen = review.analysis, among(numbers)
+    cases = analysis.cases(chosen)
+    tables = {
+        table: _values(table, analysis.refusing_broken_cells(partial(batches.run_batch, work, cases, analysis.settings)))
+        for table, work in (("scores", batches.scores), ("meanings", batches.meanings))
+    }
+    tables |= {"run": f"(from run where {chosen})", "labels": f"(from labels where {chosen})"}
+    return review.store.table(review.scoped(query, needs=(), **tables)).records()
+
+
+def fetch_trials(review: Review, numbers: Sequence[int]) -> list[Trial]:
+    rows = {row["trial_no"]: row for row in query_trials(review, numbers, "from trials")} if numbers else {}
+    return [Trial(review, rows[number], _evidence(review, rows[number]), review.reveal) for number in numbers]
+
+
+def _evidence(review: Review, row: Row) -> Evidence:
+    cells = row["expected_entities_json"], row["predicted_entities_json"]
+    return Evidence(
+        row["reference_text"], row["asr_transcript"], *cells, row["spoken_language"], review.analysis.settings
+    )

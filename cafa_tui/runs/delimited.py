@@ -1,0 +1,222 @@
+"""CSV and its kin, record by record and character for character.
+
+DuckDB reads a tidy file by itself. This module is for all that it cannot do: finding the header, naming a faulty
+line, tidying, and changing one cell while every other character stays.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TextIO
+
+from cafa_tui.errors import CafaError
+from cafa_tui.model import ROW_LIMIT
+from cafa_tui.runs.columns import TIER, column_name, likeness
+
+DELIMITERS = ",;\t|"
+_END = r"(?:\r*\n|\r|\Z)"
+_HEADER_WITHIN = 200
+_SEP_LINE = re.compile(r'\ufeff?"?sep=.?"?[,;|\s]*')
+
+
+def too_long(file: str, line: int) -> CafaError:
+    return CafaError(
+        f"{file}, line {line}: the row is longer than the limit of 2 MB.",
+        "Shorten it, or look there for a quote that is never closed.",
+    )
+
+
+class Grammar:
+    """Cells as DuckDB's strict reader takes them, plus text that merely starts with a quoted word."""
+
+    def __init__(self, delimiter: str) -> None:
+        self.delimiter = delimiter
+        self.mark = re.escape(delimiter)
+        plain = rf"[^{self.mark}\r\n]*+"
+        strict = rf'(?! ?"){plain}| ?(?:"[^"]*+" *+)++(?![^{self.mark}\r\n])'
+        self.cell = rf'(?>{strict}| ?"[^"{self.mark}\r\n]*+"{plain})'
+        self.strict_record = re.compile(rf"(?>{strict})(?:{self.mark}(?>{strict}))*+{_END}")
+        self.record = re.compile(rf"{self.cell}(?:{self.mark}{self.cell})*+{_END}")
+        self.blank = re.compile(rf'[\s"\ufeff\x1a{self.mark}]*+\Z')
+        self._cell = re.compile(self.cell)
+
+    def cells(self, record: str) -> list[str]:
+        found, position = [], 0
+        while match := self._cell.match(record, position):
+            quoted = re.fullmatch(r'(?s) ?"((?:[^"]|"")*+)" *', match[0]) if '"' in match[0] else None
+            found.append(quoted[1].replace('""', '"') if quoted else match[0])
+            position = match.end() + 1
+            if record[position - 1 : position] != self.delimiter:
+                break
+        return found
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a file's table starts, and how it is written."""
+
+    file: str
+    grammar: Grammar
+    preamble: str
+    header: str
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return self.grammar.cells(self.header)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column_name(heading) for heading in self.headings]
+
+    def line_after(self, text: str) -> int:
+        return _count_lines(text) + 1
+
+    def records(self, stream: TextIO) -> Iterator[tuple[str, bool]]:
+        """Each record after the header as it is written, and whether it is a trial. The stream is at its start."""
+        grammar, width = self.grammar, len(self.headings)
+        extra = rf'(?:{grammar.mark}(?:"")?)*+'
+        whole = re.compile(rf"{grammar.cell}(?:{grammar.mark}{grammar.cell}){{{width - 1}}}{extra}{_END}").match
+        line = self.line_after(stream.read(len(self.preamble + self.header)))
+        text, position = "", 0
+        while True:
+            line += _count_lines(text[:position])
+            more = stream.read(2 * ROW_LIMIT)
+            text, position = text[position:] + more, 0
+            # A record is only read with a whole row's length of text in sight, so none is cut by the buffer's end.
+            stop = len(text) - ROW_LIMIT - 2 if more else len(text)
+            while position < stop:
+                match = whole(text, position) or grammar.record.match(text, position)
+                record = match[0] if match else ""
+                try:
+                    trial = self._is_trial(record, match is not None and match.re is not grammar.record)
+                except ValueError as error:
+                    raise self._fault(str(error), line + _count_lines(text[:position])) from None
+                yield record, trial
+                position += len(record)
+            if not more:
+                return
+
+    def _is_trial(self, record: str, whole: bool) -> bool:
+        if not record:
+            raise ValueError("a quote is opened and never closed, or text follows the closing one")
+        if len(record) > ROW_LIMIT // 4 and len(record.encode()) > ROW_LIMIT:
+            raise ValueError
+        if self.grammar.blank.match(record):
+            return False
+        if "transcript" in record.lower():
+            cells = self.grammar.cells(record)
+            if [column_name(cell) for cell in cells] == self.names:
+                return False
+            if likeness(cells) >= 4:
+                raise ValueError("a second header has other columns, or the same in another order")
+        if whole:
+            return True
+        if _SEP_LINE.fullmatch(record) or record.strip("\ufeff\r\n") in self.preamble.lstrip("\ufeff").splitlines():
+            return False
+        hint = " (a quote there may be unclosed)" if _count_lines(record) > 1 else ""
+        raise ValueError(f"the row has {len(self.grammar.cells(record))} cells, the header {len(self.names)}{hint}")
+
+    def _fault(self, cause: str, line: int) -> CafaError:
+        if not cause:
+            return too_long(self.file, line)
+        return CafaError(
+            f"{self.file}, line {line}: {cause}.",
+            f"Mend that row. Text that holds {self.grammar.delimiter!r} or a quote goes in double quotes, "
+            "with its own quotes doubled, and a row may not pass 2 MB.",
+        )
+
+    def tidy(self, stream: TextIO, out: TextIO) -> None:
+        """Writes the trials alone, in a form that DuckDB reads."""
+        for record, trial in self.records(stream):
+            if trial and '"' in record and not self.grammar.strict_record.fullmatch(record):
+                cells = ('"' + cell.replace('"', '""') + '"' for cell in self.grammar.cells(record))
+                out.write(self.grammar.delimiter.join(cells) + "\n")
+            elif trial:
+                out.write(record.rstrip("\r\n") + "\n")
+
+    def line_of(self, stream: TextIO, trial_no: int) -> int:
+        line = self.line_after(self.preamble + self.header)
+        for record, trial in self.records(stream):
+            trial_no -= trial
+            if not trial_no:
+                break
+            line += _count_lines(record)
+        return line
+
+    def rewrite(self, stream: TextIO, tiers: dict[int, str]) -> Iterator[str]:
+        """The whole file, with these trials' tier cells changed. The column is added if there is none."""
+        adding = TIER not in self.names
+        put = self._adder() if adding else self._replacer(self.names.index(TIER))
+        yield self.preamble + (put(self.header, TIER) if adding else self.header)
+        number, done, last = 0, len(self.preamble + self.header), max(tiers)
+        for record, trial in self.records(stream):
+            number += trial
+            done += len(record)
+            if trial and (adding or number in tiers):
+                yield put(record, tiers.get(number, ""))
+            elif adding and not trial and likeness(self.grammar.cells(record)) >= 4:
+                yield put(record, TIER)
+            else:
+                yield record
+            if number == last and not adding:
+                yield from _rest(stream, done)
+                return
+
+    def _replacer(self, place: int) -> Callable[[str, str], str]:
+        find = re.compile(rf"(?:{self.grammar.cell}{self.grammar.mark}){{{place}}}({self.grammar.cell})")
+
+        def put(record: str, tier: str) -> str:
+            start, end = find.match(record).span(1)  # type: ignore[union-attr]
+            return record[:start] + (f'"{tier}"' if record[start : start + 1] == '"' else tier) + record[end:]
+
+        return put
+
+    def _adder(self) -> Callable[[str, str], str]:
+        grammar = self.grammar
+        find = re.compile(rf"{grammar.cell}(?:{grammar.mark}{grammar.cell}){{{len(self.names) - 1}}}")
+
+        def put(record: str, tier: str) -> str:
+            end = find.match(record).end()  # type: ignore[union-attr]
+            return record[:end] + grammar.delimiter + tier + record[end:]
+
+        return put
+
+
+def _rest(stream: TextIO, done: int) -> Iterator[str]:
+    """What follows the first `done` characters, without parsing it."""
+    stream.seek(0)
+    while chunk := stream.read(ROW_LIMIT):
+        yield chunk[max(done, 0) :]
+        done -= len(chunk)
+
+
+def _count_lines(text: str) -> int:
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+
+
+def find_layout(stream: TextIO, file: str) -> Layout:
+    """The header is the early line that names the most columns of a run, under any of the delimiters."""
+    text = stream.read(ROW_LIMIT)
+    grammars: dict[str, Grammar] = {}
+    starts = re.compile(r"\A\ufeff*|\r*\n|\r").finditer(text)
+    best, found = 0, None
+    for start, _ in zip((match.end() for match in starts), range(_HEADER_WITHIN), strict=False):
+        for delimiter in (d for d in DELIMITERS if d in text[start : start + 2000]):
+            grammar = grammars.get(delimiter) or grammars.setdefault(delimiter, Grammar(delimiter))
+            match = grammar.record.match(text, start, start + 100_000)
+            if match and (score := likeness(grammar.cells(match[0]))) > best:
+                best, found = score, Layout(file, grammar, text[:start], match[0])
+        if best >= 5:
+            break
+    if found:
+        return found
+    if not text.strip("\ufeff \t\r\n"):
+        raise CafaError(f"{file} is empty, so it holds no trial.", "Check that it was saved.")
+    if len(text) == ROW_LIMIT and not _count_lines(text):
+        raise too_long(file, 1)
+    remedy = "If it is UTF-16, pass --encoding utf-16-le. " if "\0" in text else ""
+    raise CafaError(
+        f"{file} has no header row that names test_id, condition, reference_text, asr_transcript and text_control_pass.",
+        f"{remedy}A run is CSV, TSV, .jsonl, .parquet or .xlsx, with one trial a row.",
+    )

@@ -1,0 +1,77 @@
+"""A run file on disk."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
+
+from cafa_tui.errors import CafaError
+from cafa_tui.runs.columns import Column
+from cafa_tui.runs.delimited import Layout
+from cafa_tui.runs.jsonl import Lines
+
+
+def signature(status: os.stat_result) -> str:
+    """Differs whenever the file has been written or replaced."""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+
+@dataclass
+class RunFile:
+    path: Path
+    encoding: str
+    signature: str = ""
+    """Of the file as it was read, or as write-back last left it."""
+    text: Layout | Lines | None = None
+    """How its text is laid out. Parquet and xlsx have none, and are never rewritten."""
+    columns: list[Column] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    trials: int = 0
+
+    def __post_init__(self) -> None:
+        self.real = self.path.resolve()
+        self.journal = self.real.with_name(f"{self.real.name}.labels.sqlite")
+        self.labelled_copy = self.real.with_name(f"{self.real.stem}.labelled.csv")
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    def current_signature(self) -> str | None:
+        try:
+            return signature(self.real.stat())
+        except OSError:
+            return None
+
+    def codec(self) -> str:
+        """The encoding, as a codec that passes a byte order mark through as a character, so that it is kept."""
+        try:
+            name = codecs.lookup(self.encoding).name
+            "".encode(name)
+        except LookupError as error:
+            raise CafaError(f"--encoding {self.encoding} is unknown.", "Try utf-8, cp1252 or utf-16.") from error
+        if name in ("utf-16", "utf-32"):
+            with self.real.open("rb") as file:
+                return name + ("-be" if file.read(2) in (b"\xfe\xff", b"\0\0") else "-le")
+        return name.removesuffix("-sig")
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        try:
+            with self.real.open(encoding=self.codec(), newline="") as stream:
+                yield stream
+        except UnicodeError as error:
+            raise CafaError(
+                f"{self.name} is not {self.encoding} text.",
+                "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it again as CSV UTF-8.",
+            ) from error
+
+    def locate(self, trial_no: int) -> str:
+        """Where a person finds this trial in the file."""
+        if self.text is None:
+            return f"{self.name}, row {trial_no} under the header"
+        with self.open() as stream:
+            return f"{self.name}, line {self.text.line_of(stream, trial_no)}"

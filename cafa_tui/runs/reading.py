@@ -1,0 +1,171 @@
+"""Reads a run file of any format into the store's `run` view."""
+
+import csv
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from cafa_tui.errors import CafaError, RunChangedError
+from cafa_tui.model import ROW_LIMIT
+from cafa_tui.runs.checks import check_run
+from cafa_tui.runs.columns import OPTIONAL, TIER, column_name, likeness, name_columns
+from cafa_tui.runs.delimited import Layout, find_layout
+from cafa_tui.runs.file import RunFile, signature
+from cafa_tui.runs.jsonl import Lines
+from cafa_tui.runs.store import QueryError, Store, identifier, literal, scratch_file, sql
+
+
+def read_run(store: Store, path: Path, encoding: str, language: str) -> RunFile:
+    """Raises RunChangedError if the file was written meanwhile."""
+    file = RunFile(path, encoding)
+    try:
+        if path.is_dir() or (path.exists() and not path.is_file()):
+            raise CafaError(f"{path} is not a file.", "Name a run file, such as results.csv.")
+        file.signature = signature(file.real.stat())
+        _READERS.get(file.real.suffix.lower(), _read_delimited)(store, file)
+        store.run(sql("run", language=literal(language), absent=_absent(file)))
+        check_run(store, file)
+    except OSError as error:
+        raise CafaError(f"{path} cannot be read: {error.strerror}.", "Check the path and its permissions.") from error
+    except CafaError:
+        if file.current_signature() == file.signature or not file.signature:
+            raise
+    if file.current_signature() != file.signature:
+        raise RunChangedError(file.name)
+    return file
+
+
+def _absent(file: RunFile) -> str:
+    """The optional columns that the file lacks. They take no memory, since they exist only in the view."""
+    present = {column.name for column in file.columns} | {"audio_task_success", TIER}
+    return "".join(f"null::text as {name}, " for name in OPTIONAL if name not in present)
+
+
+def _stage(store: Store, file: RunFile, source: str, cell: Callable[[int], str]) -> None:
+    """Fills `cells` from a source, given the SQL for the text of each of its columns."""
+    named = ", ".join(f"{cell(column.place)} as {identifier(column.name)}" for column in file.columns)
+    absent = [name for name in OPTIONAL if name not in {column.name for column in file.columns}]
+    unstored = dict.fromkeys([TIER, "audio_task_success", "given_outcome", *absent])
+    nulls = "".join(f", null::text as {name}" for name in absent)
+    store.run(sql("cells", file=f"select {named}{nulls} from {source}", unstored=", ".join(unstored)))
+
+
+def _unglobbed(path: Path) -> str:
+    return literal(re.sub(r"[*?[]", r"[\g<0>]", str(path)))
+
+
+def _directly_or_tidied(file: RunFile, text: Layout | Lines, load: Callable[[Path], bool], direct: bool) -> None:
+    """DuckDB reads most files as they are. The rest are tidied first, which also finds the line of any fault."""
+    try:
+        if direct and file.codec() == "utf-8" and "\\" not in file.real.as_posix() and load(file.real):
+            return
+    except QueryError:
+        pass
+    with scratch_file() as tidied:
+        with file.open() as stream, tidied.open("w", encoding="utf-8", newline="") as out:
+            text.tidy(stream, out)
+        try:
+            load(tidied)
+        except QueryError as error:
+            raise CafaError(f"{file.name} cannot be read: {error.cause.splitlines()[0]}", "Save it again.") from error
+
+
+def _read_delimited(store: Store, file: RunFile) -> None:
+    with file.open() as stream:
+        file.text = layout = find_layout(stream, file.name)
+    file.columns = name_columns(layout.headings, file.name)
+
+    def load(path: Path) -> bool:
+        skip = layout.line_after(layout.preamble) if path == file.real else 0
+        source = sql(
+            "read_csv",
+            path=_unglobbed(path),
+            delimiter=literal(layout.grammar.delimiter),
+            skip=str(skip),
+            columns=", ".join(f"c{place}: 'text'" for place in range(len(layout.headings))),
+            row_limit=str(ROW_LIMIT),
+        )
+        _stage(store, file, source, lambda place: f"unguarded(c{place})")
+        return not store.value(sql("has_filler"))
+
+    _directly_or_tidied(file, layout, load, direct='"' not in layout.preamble)
+
+
+def _read_json_lines(store: Store, file: RunFile) -> None:
+    def load(path: Path) -> bool:
+        objects = f"read_ndjson_objects({_unglobbed(path)}, compression = 'uncompressed', hive_partitioning = false)"
+        shapes = store.rows(sql("json_keys", objects=objects, row_limit=str(ROW_LIMIT)))
+        if any(keys is None for keys, _ in shapes) and path == file.real:
+            return False
+        if not shapes:
+            raise CafaError(f"{file.name} is empty, so it holds no trial.", "Check that it was saved.")
+        keys = list(dict.fromkeys(key for shape, _ in shapes for key in shape))
+        file.columns = name_columns(keys, file.name)
+        file.text = Lines(file.name, next((key for key in keys if column_name(key) == TIER), TIER))
+        pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
+        source = f"(select json_extract_string(json, {literal(pointers)}) as found from {objects})"
+        _stage(store, file, source, lambda place: f"found[{place + 1}]")
+        return True
+
+    _directly_or_tidied(file, Lines(file.name, TIER), load, direct=True)
+
+
+def _read_parquet(store: Store, file: RunFile) -> None:
+    source = f"read_parquet({_unglobbed(file.real)}, hive_partitioning = false)"
+    try:
+        described = store.rows(f"select column_name, column_type from (describe from {source})")
+        file.columns = name_columns([name for name, _ in described], file.name)
+
+        def cell(place: int) -> str:
+            name, kind = described[place]
+            return f"to_json({identifier(name)})::text" if re.search(r"STRUCT|MAP|\[", kind) else f"{identifier(name)}::text"
+
+        _stage(store, file, source, cell)
+    except QueryError as error:
+        raise CafaError(f"{file.name} cannot be read as Parquet: {error.cause}", "Export it again.") from error
+    _check_row_sizes(store, file)
+
+
+def _check_row_sizes(store: Store, file: RunFile) -> None:
+    long = store.value(f"select min(rowid) + 1 from cells where strlen(concat(*columns(*))) > {ROW_LIMIT}")
+    if long:
+        raise CafaError(f"{file.locate(long)}: the row is longer than the limit of 2 MB.", "Shorten it.")
+
+
+def _sheet_text(value: object) -> str:
+    """A spreadsheet stores 42 as a float and TRUE as a boolean."""
+    if isinstance(value, bool):
+        return json.dumps(value)
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def _read_workbook(store: Store, file: RunFile) -> None:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_path(file.real)
+        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    except CalamineError as error:
+        raise CafaError(f"{file.name} cannot be read as a workbook: {error}.", "Save it again as .xlsx.") from error
+    scores = {
+        name: max((likeness(list(map(str, row))) for row in sheet.to_python(nrows=200)), default=0)
+        for name, sheet in sheets.items()
+    }
+    runs = [name for name, score in scores.items() if score >= 6] or [max(scores, key=scores.__getitem__)]
+    if len(runs) > 1:
+        file.notices.append(f"Only the sheet {runs[0]!r} was read. Save {runs[1]!r} as a file of its own to read it.")
+    with scratch_file() as path:
+        with path.open("w", encoding="utf-8", newline="") as out:
+            csv.writer(out).writerows(map(_sheet_text, row) for row in sheets[runs[0]].to_python(skip_empty_area=False))
+        sheet = RunFile(file.path, "utf-8")
+        sheet.real = path
+        _read_delimited(store, sheet)
+        file.columns = sheet.columns
+
+
+_READERS = {
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], _read_json_lines),
+    **dict.fromkeys([".parquet", ".pq"], _read_parquet),
+    **dict.fromkeys([".xlsx", ".xlsm"], _read_workbook),
+}

@@ -1,0 +1,146 @@
+"""One run's in-memory DuckDB, and the SQL files that it runs."""
+
+import re
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import duckdb
+
+from cafa_tui import queries
+from cafa_tui.errors import CafaError, CancelledError
+from cafa_tui.model import FORMULA, PLAIN_NUMBER, Table
+from cafa_tui.runs.tasks import checkpoint
+
+QUERIES = Path(queries.__file__).parent
+MEMORY_LIMIT = "2800MB"
+
+
+class QueryError(CafaError):
+    """DuckDB refused or failed a statement."""
+
+
+@cache
+def _text(name: str) -> str:
+    return (QUERIES / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def sql(name: str, /, **slots: str) -> str:
+    """A file of queries/, with SQL in place of each `{slot}`."""
+    return re.sub(r"\{(\w+)\}", lambda slot: slots.get(slot[1], slot[0]), _text(name))
+
+
+def literal(value: object) -> str:
+    """A value as SQL, for the places where a parameter cannot stand."""
+    if value is None:
+        return "null"
+    if isinstance(value, int | float):
+        return repr(value)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    text = "'" + str(value).replace("'", "''") + "'"
+    return "(" + text.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else text
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def among(numbers: Sequence[int]) -> str:
+    """The condition that picks trials by number. The range lets DuckDB skip most of a large run."""
+    if not numbers:
+        return "false"
+    listed = ",".join(map(str, numbers))
+    if len(numbers) > 500:
+        listed = f"select unnest('[{listed}]'::int[])"
+    return f"trial_no between {min(numbers)} and {max(numbers)} and trial_no in ({listed})"
+
+
+@cache
+def _scratch() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="cafa-tui-", ignore_cleanup_errors=True)
+
+
+@contextmanager
+def scratch_file() -> Iterator[Path]:
+    """A name in the one private folder that DuckDB may still use once it is sealed."""
+    path = Path(_scratch().name) / uuid4().hex
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+class Store:
+    def __init__(self) -> None:
+        self._connection = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                "python_enable_replacements": False,
+                "memory_limit": MEMORY_LIMIT,
+                "temp_directory": str(Path(_scratch().name) / uuid4().hex),
+            }
+        )
+        self._local = threading.local()
+        self.run(sql("macros", formula=literal(FORMULA), plain_number=literal(PLAIN_NUMBER)))
+
+    def seal(self) -> None:
+        """From here on, no statement reaches a user's file, an extension or a setting."""
+        self.run(
+            f"set allowed_directories = {literal([_scratch().name])};"
+            "set enable_external_access = false; set lock_configuration = true"
+        )
+
+    def _new_cursor(self) -> duckdb.DuckDBPyConnection:
+        cursor = self._connection.cursor()
+        cursor.execute("pragma disable_progress_bar")
+        return cursor
+
+    @contextmanager
+    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        if not hasattr(self._local, "cursor"):
+            self._local.cursor = self._new_cursor()
+        checkpoint(self._local.cursor.interrupt)
+        try:
+            yield self._local.cursor
+        except duckdb.InterruptException as error:
+            raise CancelledError from error
+        except duckdb.Error as error:
+            raise QueryError(str(error).split("\n\nLINE")[0].strip()) from error
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Temporary views made inside this block are seen nowhere else."""
+        outer = self._local.__dict__.pop("cursor", None)
+        try:
+            yield
+        finally:
+            self._local.cursor = outer or self._new_cursor()
+
+    def run(self, statement: str, **parameters: object) -> None:
+        with self._cursor() as cursor:
+            cursor.execute(statement, parameters)
+
+    def table(self, query: str, limit: int | None = None, /, **parameters: object) -> Table:
+        with self._cursor() as cursor:
+            cursor.execute(query, parameters)
+            rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit + 1)
+            columns = [column[0] for column in cursor.description or ()]
+        return Table(columns, rows[:limit], limit is not None and len(rows) > limit)
+
+    def rows(self, query: str, **parameters: object) -> list[tuple[Any, ...]]:
+        return self.table(query, **parameters).rows
+
+    def value(self, query: str, **parameters: object) -> Any:
+        rows = self.rows(query, **parameters)
+        return rows[0][0] if rows else None
+
+    def append(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._cursor() as cursor, cursor.appender(table) as appender:
+            appender.append_rows(rows)

@@ -1,0 +1,40 @@
+"""Cancelling work that runs in another thread."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TypeVar
+
+from cafa_tui.errors import CancelledError
+
+T = TypeVar("T")
+
+
+class Task:
+    """One piece of work. Cancelling it interrupts its query, and stops it at the next one."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self.interrupt: Callable[[], None] = lambda: None
+
+    def run(self, work: Callable[[], T]) -> T:
+        token = _current.set(self)
+        try:
+            return work()
+        finally:
+            self.interrupt = lambda: None
+            _current.reset(token)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.interrupt()
+
+
+_current: ContextVar[Task | None] = ContextVar("task", default=None)
+
+
+def checkpoint(interrupt: Callable[[], None] | None = None) -> None:
+    """Stops here if this thread's task was cancelled; otherwise says how to interrupt what comes next."""
+    if task := _current.get():
+        task.interrupt = interrupt or task.interrupt
+        if task.cancelled:
+            raise CancelledError

@@ -1,0 +1,181 @@
+"""Everything that can be worked out about one trial from its own cells."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from cafa_tui.scoring import masking
+from cafa_tui.scoring.alignment import align, confusion, stretches
+from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell
+from cafa_tui.scoring.lexicon import Lexicon
+from cafa_tui.scoring.words import Word, compose, locate, split
+
+if TYPE_CHECKING:
+    from cafa_tui.scoring.meaning import Meaning, TextEntity
+
+_LANGUAGES = {"eng": "en", "english": "en", "fra": "fr", "fre": "fr", "french": "fr", "français": "fr"}
+
+
+class Settings(NamedTuple):
+    """The parts of the policy that the reading of a trial depends on."""
+
+    lexicon: Lexicon
+    sensitive: tuple[str, ...]
+
+
+class Token(NamedTuple):
+    """A word in its original spelling, with the spaces and punctuation before it."""
+
+    before: str
+    text: str
+    critical: bool
+    hidden: bool
+
+
+class Step(NamedTuple):
+    """One column of the alignment: =, S, D or I."""
+
+    op: str
+    said: Token | None
+    heard: Token | None
+
+
+@lru_cache(maxsize=256)
+def language_code(name: str) -> str:
+    """`fr` for `fr-CA`, `FR_fr` or `French`."""
+    code = next(iter(split(name)), "")
+    return _LANGUAGES.get(code, code)
+
+
+def as_cell(entities: Iterable[tuple[str, object]]) -> str:
+    cell: dict[str, list[object]] = {}
+    for name, value in entities:
+        cell.setdefault(name, []).append(value)
+    return json.dumps(cell, ensure_ascii=False)
+
+
+class Evidence:
+    """One trial's texts and entities. Each part is worked out when it is first asked for; sides are said, heard."""
+
+    def __init__(
+        self, said: str, heard: str, expected: str | None, predicted: str | None, language: str, settings: Settings
+    ) -> None:
+        self.texts = said, heard
+        self.words = split(said), split(heard)
+        self.cells = read_cell(expected), read_cell(predicted)
+        self.language = language_code(language)
+        self.settings = settings
+
+    @cached_property
+    def meaning(self) -> "Meaning | None":
+        from cafa_tui.scoring.meaning import analyse
+
+        return analyse(*self.texts, self.language, self.settings.lexicon)
+
+    @property
+    def text_entities(self) -> "tuple[tuple[TextEntity, ...], ...]":
+        return (self.meaning.said, self.meaning.heard) if self.meaning else ((), ())
+
+    @cached_property
+    def masks(self) -> tuple[masking.Masks, masking.Masks]:
+        entities = (self.cells[0] or ()) + (self.cells[1] or ())
+        return masking.hide_words(*self.words, entities, self.settings.sensitive)
+
+    @cached_property
+    def _located(self) -> list[list[Word]]:
+        return [locate(text) for text in self.texts]
+
+    @property
+    def _hidden_digits(self) -> str:
+        return " ".join(map(masking.hidden_digits, self.words, self.masks)).strip()
+
+    def text(self, side: int, reveal: bool) -> str:
+        if reveal or not self.masks[side]:
+            return self.texts[side]
+        return masking.cover(compose(self.texts[side]), self._located[side], self.masks[side])
+
+    def hidden_cell(self, side: int) -> str | None:
+        """An entity cell with its masks in place, or None if it needs none."""
+        entities = self.cells[side] or ()
+        shown = masking.hide_entities(entities, self._hidden_digits, self.settings.sensitive)
+        return as_cell(shown) if any(masking.HIDDEN in (value or "") for _, value in shown) else None
+
+    def confusions(self, reveal: bool) -> list[str]:
+        said, heard = self.words
+        shown = self.words if reveal or not any(self.masks) else map(_masked, self.words, self.masks)
+        left, right = shown
+        return [
+            confusion(_once(left[a.start : a.stop]), _once(right[b.start : b.stop]))
+            for equal, a, b in stretches(said, heard)
+            if not equal
+        ]
+
+    def annotated_rows(self, reveal: bool) -> list[EntityRow]:
+        """The rows behind the trial's CEER."""
+        rows = [] if self.cells[0] is None else compare(self.cells[0], self.cells[1] or (), self.language)
+        return self._shown(rows, reveal)
+
+    def text_rows(self, reveal: bool) -> list[EntityRow]:
+        """The same comparison, of the entities read from the texts."""
+        sides: list[tuple[Entity, ...]] = [tuple((e.kind, e.value) for e in side) for side in self.text_entities]
+        rows = self._shown(compare(sides[0], sides[1], "en"), reveal)
+        if reveal or not any(self.masks):
+            return rows
+        secret = {e.value for side, found in enumerate(self.text_entities) for e in found if self._is_hidden(side, e)}
+        return [
+            row._replace(
+                expected=masking.HIDDEN if row.expected in secret else row.expected,
+                predicted=masking.HIDDEN if row.predicted in secret else row.predicted,
+            )
+            for row in rows
+        ]
+
+    def text_changes(self) -> list[str]:
+        """The kinds of text entity that differ."""
+        said, heard = self.text_entities
+        return [] if said == heard else sorted({row.name for row in self.text_rows(True) if COSTS[row.status]})
+
+    def _shown(self, rows: list[EntityRow], reveal: bool) -> list[EntityRow]:
+        if reveal or not rows:
+            return rows
+        hidden = self._hidden_digits
+        return [masking.hide_row(row, hidden, self.settings.sensitive) for row in rows]
+
+    def _is_hidden(self, side: int, entity: "TextEntity") -> bool:
+        words = self._located[side]
+        return any(mask and entity.start <= words[i].start < entity.end for i, mask in self.masks[side].items())
+
+    def steps(self, reveal: bool) -> list[Step]:
+        said, heard = self._tokens(0, reveal), self._tokens(1, reveal)
+        return [
+            Step(op, None if left is None else said[left], None if right is None else heard[right])
+            for op, left, right in align(*self.words)
+        ]
+
+    def ending(self, side: int) -> str:
+        """The punctuation after the last word."""
+        words = self._located[side]
+        return compose(self.texts[side])[words[-1].end if words else 0 :]
+
+    def _tokens(self, side: int, reveal: bool) -> list[Token]:
+        text = compose(self.texts[side])
+        masks = {} if reveal else self.masks[side]
+        inside = {place for entity in self.text_entities[side] for place in range(entity.start, entity.end)}
+        named = {word for _, value in self.cells[side] or () if isinstance(value, str) for word in split(value)}
+        tokens, position = [], 0
+        for index, (folded, start, end) in enumerate(self._located[side]):
+            mask = masks.get(index)
+            critical = start in inside or folded in named
+            tokens.append(Token(text[position:start], mask or text[start:end], critical, bool(mask)))
+            position = end
+        return tokens
+
+
+def _masked(words: list[str], masks: masking.Masks) -> list[str]:
+    return [masks.get(index) or word for index, word in enumerate(words)]
+
+
+def _once(words: list[str]) -> list[str]:
+    """Writes a row of hidden words as one."""
+    return [word for i, word in enumerate(words) if not (i and word == masking.HIDDEN == words[i - 1])]

@@ -1,0 +1,193 @@
+"""What must not appear on a shared screen: long numbers, and the policy's secrets."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from cafa_tui.scoring.alignment import stretches
+from cafa_tui.scoring.entities import Entity, EntityRow, written
+from cafa_tui.scoring.words import Word, compose, locate, split
+
+HIDDEN = "•••"
+LONG = 9
+KEPT = 4
+
+Masks = dict[int, str]
+"""What to show in place of a word, by its index. An empty mask marks one of the last four digits, which stay."""
+
+
+def _numbered(words: str, start: int, step: int = 1) -> dict[str, str]:
+    return {word: str(start + step * place) for place, word in enumerate(words.split())}
+
+
+# Only the count and order of spoken digits matter here, not the value of the number that they make.
+_TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
+_TENS |= _numbered("vingt trente quarante cinquante soixante", 20, 10) | {"vingts": "20"}
+_SPOKEN = (
+    _numbered("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", 0)
+    | _numbered("sixteen seventeen eighteen nineteen", 16)
+    | _numbered("zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize", 0)
+    | _numbered("null eins zwei drei vier fünf sechs sieben acht neun", 0)
+    | _numbered("cero uno dos tres cuatro cinco seis siete ocho nueve", 0)
+    | _numbered("零 一 二 三 四 五 六 七 八 九", 0)
+    | _TENS
+    | {"oh": "0", "o": "0", "nought": "0", "double": "#", "triple": "##", "treble": "##"}
+)
+# Words that do not end a number: pauses, separators, and the homophones that recognisers write for digits.
+_BRIDGES = dict.fromkeys(["uh", "um", "er", "erm", "euh", "dash", "hyphen", "tiret", "et", "then", "cent"], "")
+_BRIDGES |= {"hundred": "#", "won": "1", "too": "2", "ate": "8"}
+_INTRODUCERS = {"is", "was", "to", "as", "est", "c'est"}
+_DIGIT = re.compile(r"\d")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*")
+
+
+def _digits(word: str) -> str:
+    return _SPOKEN.get(word) or ("" if word.isalpha() else "".join(_DIGIT.findall(word)))
+
+
+def _numbers(words: list[str]) -> Iterator[dict[int, str]]:
+    """Each run of digits, written or spoken, as the digits of each of its words."""
+    run: dict[int, str] = {}
+    bridge: dict[int, str] = {}
+    for index, word in enumerate([*words, ""]):
+        if digits := _digits(word):
+            if index - 1 in run and words[index - 1] in _TENS and word in _SPOKEN and len(digits) == 1:
+                run[index - 1] = run[index - 1][0]
+            run |= bridge
+            run[index], bridge = digits, {}
+        elif run and word in _BRIDGES:
+            bridge[index] = _BRIDGES[word]
+        elif run:
+            yield run
+            run, bridge = {}, {}
+
+
+def _keep_last(words: list[str], run: dict[int, str]) -> Masks:
+    masks, room = {}, KEPT
+    for index, digits in reversed(run.items()):
+        partly = digits[-room:] if room > 0 and words[index] not in _SPOKEN else ""
+        masks[index] = "" if len(digits) <= room and room > 0 else HIDDEN + partly
+        room -= len(digits)
+    return masks
+
+
+@cache
+def _keywords(sensitive: tuple[str, ...]) -> re.Pattern[str]:
+    """Finds a sensitive name among words joined by spaces or underscores, as in `new_pin` or `cvv2`."""
+    names = "|".join("[ _]?".join(map(re.escape, split(name))) for name in sensitive if split(name))
+    return re.compile(rf"(?<![^\W_])(?:new|old|card|user)?(?:{names})(?:s|\d|'s|code|number)?(?![^\W_])")
+
+
+def is_sensitive(name: str, sensitive: tuple[str, ...]) -> bool:
+    return bool(_keywords(sensitive).search(name.lower()))
+
+
+def _secrets(entities: Iterable[Entity], sensitive: tuple[str, ...], inside: bool = False) -> Iterator[str]:
+    for name, value in entities:
+        secret = inside or is_sensitive(name, sensitive)
+        if isinstance(value, tuple):
+            yield from _secrets(value, sensitive, secret)
+        elif isinstance(value, list):
+            yield from _secrets([(name, item) for item in value], sensitive, secret)
+        elif secret:
+            yield value
+
+
+def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]) -> Masks:
+    joined = " ".join(words)
+    keywords = list(_keywords(sensitive).finditer(joined))
+    if not (secrets or keywords) and 2 * sum(map(_SPOKEN.__contains__, words)) + len(_DIGIT.findall(joined)) < LONG:
+        return {}
+    runs = list(_numbers(words))
+    masks: Masks = {}
+    for run in runs:
+        if sum(map(len, run.values())) >= LONG:
+            masks |= _keep_last(words, run)
+    hidden: list[int] = []
+    for keyword in keywords:
+        after = joined.count(" ", 0, keyword.end()) + 1
+        near = [run for run in runs if after - 3 <= max(run) and min(run) <= after + 6 and len("".join(run.values())) > 1]
+        hidden += [index for run in near for index in run]
+        if "pass" in keyword[0] and words[after : after + 1] and words[after] in _INTRODUCERS:
+            hidden += range(after + 1, min(after + 7, len(words)))
+    for secret in secrets:
+        hidden += _places(secret, words, runs)
+    return masks | dict.fromkeys(hidden, HIDDEN)
+
+
+def _places(secret: list[str], words: list[str], runs: list[dict[int, str]]) -> list[int]:
+    """Where a secret is spoken. A number that cannot be found may be any of the numbers."""
+    wanted = "".join(_digits(word) or word for word in secret)
+    spelled = [_digits(word) if word in _SPOKEN and word != "o" else word for word in words]
+    places: list[int] = []
+    for start in range(len(words)):
+        for form, target in ((spelled, wanted), (words, "".join(secret))):
+            text, end = "", start
+            while end < len(form) and len(text) < len(target) and target.startswith(text):
+                text, end = text + form[end], end + 1
+            places += range(start, end) if text == target else ()
+    if places:
+        return places
+    numbers = [index for run in runs for index in run] if _DIGIT.search(wanted) else []
+    return numbers + [index for index, word in enumerate(words) if len(word) > 2 and word in wanted]
+
+
+def hide_words(
+    said: list[str], heard: list[str], entities: Iterable[Entity], sensitive: tuple[str, ...]
+) -> tuple[Masks, Masks]:
+    """The masks of both texts. A word that stands where a hidden one does is hidden too, since it sounds like it."""
+    secrets = [words for secret in _secrets(entities, sensitive) if (words := split(secret))]
+    own = _hide(said, secrets, sensitive), _hide(heard, secrets, sensitive)
+    if not any(own):
+        return own
+    spread: tuple[Masks, Masks] = {}, {}
+    for equal, *sides in stretches(said, heard):
+        for this, other in ((0, 1), (1, 0)):
+            if equal:
+                pairs = zip(sides[this], sides[other], strict=True)
+                spread[this].update({i: own[other][j] for i, j in pairs if own[other].get(j)})
+            elif any(own[other].get(j) for j in sides[other] or [sides[other].start]):
+                spread[this].update({i: HIDDEN for i in sides[this] if i not in own[this]})
+    return own[0] | spread[0], own[1] | spread[1]
+
+
+def cover(text: str, words: list[Word], masks: Masks) -> str:
+    """A composed text with its masks in place."""
+    parts, position = [], 0
+    for index in sorted(index for index, mask in masks.items() if mask):
+        parts += [text[position : words[index].start], masks[index]]
+        position = words[index].end
+    return "".join(parts) + text[position:]
+
+
+def hide_text(text: str, sensitive: tuple[str, ...]) -> str:
+    """Masks text that stands alone, such as a note or a cell of another column."""
+    masks = {} if _TIMESTAMP.fullmatch(text) else _hide(split(text), [], sensitive)
+    return cover(compose(text), locate(text), masks) if masks else text
+
+
+def hidden_digits(words: list[str], masks: Masks) -> str:
+    return "".join(_digits(words[index]) for index in sorted(masks) if masks[index])
+
+
+def hide_row(row: EntityRow, hidden: str, sensitive: tuple[str, ...]) -> EntityRow:
+    """Masks an entity's values, given the digits that are hidden in the texts."""
+    values = row.expected, row.predicted
+    nested = " ".join(value for value in values if value and value[0] in "[{")
+    if is_sensitive(f"{row.name} {nested}", sensitive):
+        shown = [value and HIDDEN for value in values]
+    else:
+        shown = [value and hide_text(value, sensitive) for value in values]
+        long = tuple(shown) != values
+        for side, value in enumerate(values):
+            digits = "".join(map(_digits, split(value))) if value and shown[side] == value else ""
+            if len(digits) > 2 and digits in hidden:
+                shown[side] = HIDDEN
+            elif len(digits) > KEPT and (long or (hidden and digits[:-KEPT] in hidden and len(digits) > 6)):
+                shown[side] = HIDDEN + digits[-KEPT:]
+    return EntityRow(row.name, shown[0], shown[1], row.status)
+
+
+def hide_entities(entities: Iterable[Entity], hidden: str, sensitive: tuple[str, ...]) -> list[tuple[str, str | None]]:
+    rows = (EntityRow(name, written(value), None, "") for name, value in entities)
+    return [(row.name, hide_row(row, hidden, sensitive).expected) for row in rows]

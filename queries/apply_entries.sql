@@ -1,0 +1,36 @@
+-- Brings `labels` up to date with new entries.
+merge into labels
+using (
+    with latest as (
+        select
+            trial_no,
+            arg_max_null(stands, id) as tier,
+            arg_max(opinions, id) as opinions,
+            arg_max(note, id) as note,
+            arg_max(owner, id) as owner
+        from {entries}
+        group by trial_no
+        having trial_no is not null
+    ),
+
+    described as (
+        select
+            opinions,
+            map_entries(opinions::json::map(text, text)) as views,
+            len(list_distinct(list_transform(views, lambda v: v.value))) > 1 as disputed,
+            array_to_string(list_transform(views, lambda v: v.key || if(disputed, ' ' || v.value, '')), ', ') as reviewers
+        from (select distinct opinions from latest)
+    )
+
+    select trial_no, tier, opinions, disputed, nullif(reviewers, '') as reviewers, note, owner
+    from latest
+    join described using (opinions)
+) as latest using (trial_no)
+when matched then update set
+    tier = latest.tier,
+    opinions = latest.opinions,
+    disputed = latest.disputed,
+    reviewers = latest.reviewers,
+    note = coalesce(latest.note, labels.note),
+    owner = coalesce(latest.owner, labels.owner)
+when not matched then insert

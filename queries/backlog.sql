@@ -1,0 +1,50 @@
+-- Failures in groups, ranked by consequence: the sum of their tiers' weights.
+-- Beside it stand the ranks that summed WER and summed CEER would give.
+with failures as not materialized (
+    select
+        trial_no, test_id, expected_intent, predicted_intent, impact_level, tier_weight, wer, ceer, attribution,
+        label_owner, label_note
+    from trials
+    where attribution in ('SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST')
+),
+
+groups as (
+    select
+        coalesce(members.name, '') as name,
+        count(*) as trials,
+        count(*) filter (impact_level is null) as unlabelled,
+        round(fsum(tier_weight), 9) as consequence,
+        max(impact_level) as worst_tier,
+        round(fsum(wer), 9) as summed_wer,
+        round(fsum(ceer), 9) as summed_ceer,
+        count(*) filter (attribution = 'SPEECH_ATTRIBUTABLE') as speech,
+        min(label_owner) as first_owner,
+        max(label_owner) as last_owner,
+        count(label_owner) as assigned,
+        arg_min(label_note, trial_no) as note,
+        min(trial_no) as first_trial
+    from failures
+    left join ({members}) as members using (trial_no)
+    group by all
+)
+
+select
+    name,
+    trials,
+    unlabelled,
+    consequence,
+    coalesce(consequence, 0) + unlabelled * highest_weight() as consequence_high,
+    worst_tier,
+    rank() over (order by summed_wer desc) as wer_rank,
+    case when summed_ceer is not null then rank() over (order by summed_ceer desc nulls last) end as ceer_rank,
+    case
+        when assigned = 0 then default_owner(if(2 * speech >= trials, 'SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST'))
+        when first_owner = last_owner then first_owner
+        else first_owner || ' and others'
+    end as owner,
+    assigned,
+    note,
+    count(*) over () as groups
+from groups
+order by coalesce(consequence, 0) desc, unlabelled desc, trials desc, first_trial
+limit {limit}

@@ -1,0 +1,12 @@
+-- One row for each entity of each trial: annotated where the run has entity cells, else read from the texts.
+select
+    trial_no,
+    run.test_id,
+    run.condition,
+    entity_rows.name,
+    if({reveal}, entity_rows.expected, entity_rows.masked_expected) as expected,
+    if({reveal}, entity_rows.predicted, entity_rows.masked_predicted) as predicted,
+    entity_rows.status,
+    entity_rows.source
+from entity_rows
+join run using (trial_no)

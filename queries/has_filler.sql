@@ -1,0 +1,7 @@
+-- Might a row be blank, or a repeated header? Then the file is tidied before it is read.
+select exists (
+    from cells
+    where
+        control_cell is not null
+        and (regexp_matches(test_id, '^["\x{feff}\x1a]*$') or concat(*columns(*)) ilike '%transcript%')
+)

@@ -1,0 +1,28 @@
+-- The tests that fail most, with their worst trial under each value of a column.
+with cells as not materialized (
+    select
+        trial_no, test_id, attribution, impact_level,
+        coalesce({value}::text, '') as value,
+        attribution in ('SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST') as failed
+    from trials
+),
+
+tests as (
+    select test_id, count(*) filter (failed) as failures, min(trial_no) as first_trial
+    from cells
+    group by test_id
+    order by failures desc, first_trial
+    limit {limit}
+)
+
+select
+    test_id,
+    stripped(value) as value,
+    arg_max(attribution, (failed, coalesce(impact_level, ''), -trial_no)) as attribution,
+    max(impact_level) filter (failed) as tier,
+    any_value(failures) as failures,
+    min(trial_no) as trial_no
+from cells
+join tests using (test_id)
+group by test_id, stripped(value)
+order by failures desc, any_value(first_trial)

@@ -1,0 +1,81 @@
+-- How a cell is read, and the formulas that several queries share.
+
+create macro stripped(cell) as case
+    when contains(cell, chr(9)) or contains(cell, chr(10)) or contains(cell, chr(13))
+        then regexp_replace(cell, '^[\s\pZ]+|[\s\pZ]+$', '', 'g')
+    else coalesce(trim(cell), '')
+end;
+
+create macro folded(cell) as lower(nfc_normalize(stripped(cell)));
+
+-- Pass, fail, or null for anything else.
+create macro outcome(cell) as case
+    when cell = '1' then true
+    when cell = '0' then false
+    else case
+        when regexp_full_match(stripped(cell), '(?i)1([.,]0+)?|true|t|yes|y|pass(ed)?|vrai|wahr|verdadeir?o|vero|waar')
+            then true
+        when regexp_full_match(stripped(cell), '(?i)0([.,]0+)?|false|f|no|n|fail(ed)?|faux|falsch|falso|onwaar')
+            then false
+    end
+end;
+
+create macro tier_of(cell) as case
+    when cell is null or cell in ('L0', 'L1', 'L2', 'L3', 'L4') then cell
+    else 'L' || nullif(regexp_extract(stripped(cell), '(?i)^(?:L ?)?([0-4])(?:[.,]0+)?(?:[\s:(–—-]+\pL[\pL\s/()-]*)?$', 1), '')
+end;
+
+create macro squashed(text) as trim(regexp_replace(folded(text), '[^\pL\pN\pM]+', ' ', 'g'));
+
+-- Null unless both are given.
+create macro same_intent(expected, predicted) as case
+    when stripped(expected) = '' or stripped(predicted) = '' then null
+    when expected = predicted then true
+    else squashed(expected) = squashed(predicted)
+end;
+
+-- A spreadsheet runs text that starts like a formula, unless an apostrophe stands before it.
+create macro guarded(cell) as case
+    when ascii(cell) < 65 and regexp_matches(cell, {formula}) and not regexp_matches(cell, {plain_number})
+        then '''' || cell
+    else cell
+end;
+
+create macro unguarded(cell) as case
+    when starts_with(cell, '''') then if(regexp_matches(cell, {formula}), cell[2:], cell)
+    else cell
+end;
+
+-- Undefined is null, never 0.
+create macro ratio(part, whole) as part::double / nullif(whole, 0);
+
+-- Errors for each reference word. An empty reference scores the number of inserted words.
+create macro error_rate(errors, words) as errors::double / greatest(words, 1);
+
+-- An end of the Wilson 95% interval, with z = ±1.96.
+create macro wilson(hits, n, z) as case
+    when n > 0 then least(1, greatest(0, round(
+        (hits + z * z / 2 + z * sqrt(hits::double * (n - hits) / n + z * z / 4)) / (n + z * z), 15
+    )))
+end;
+
+create macro plain_text(text) as trim(regexp_replace(nfc_normalize(coalesce(text, '')), '[\s\pZ]+', ' ', 'g'));
+
+create macro plain_cell(cell) as case when json_valid(cell) then json_normalize(cell) else plain_text(cell) end;
+
+-- The digest in a label's identity. Journals store it, so it must never change within a format version.
+create macro evidence(said, heard, expected_intent, predicted_intent, control, audio, expected, predicted) as md5(
+    concat_ws(
+        chr(31),
+        plain_text(said), plain_text(heard), plain_text(expected_intent), plain_text(predicted_intent),
+        coalesce(control::text, ''), coalesce(audio::text, ''), plain_cell(expected), plain_cell(predicted)
+    )
+);
+
+create macro opinion(opinions, reviewer) as (opinions::json::map(text, text))[reviewer];
+
+-- For exported columns that are no transcript: nine or more written digits keep their last four.
+create macro last_four(cell) as case
+    when regexp_matches(cell, '^\d{4}-\d\d-\d\d[T ]\d\d:') then cell
+    else regexp_replace(cell, '(?:\d[ -]?){5,}((?:\d[ -]?){3}\d)', '•••\1', 'g')
+end;

@@ -1,0 +1,13 @@
+-- Trials as a shared screen may show them.
+select trials.* replace (
+    coalesce(masks.said, reference_text) as reference_text,
+    coalesce(masks.heard, asr_transcript) as asr_transcript,
+    coalesce(masks.expected, expected_entities_json) as expected_entities_json,
+    coalesce(masks.predicted, predicted_entities_json) as predicted_entities_json,
+    if(masks.trial_no is null, reference_text_entities, '•••') as reference_text_entities,
+    if(masks.trial_no is null, transcript_text_entities, '•••') as transcript_text_entities
+    {sensitive_columns}
+)
+from trials
+left join masks using (trial_no)
+order by trial_no

@@ -1,0 +1,31 @@
+-- Each trial beside the baseline's trial of the same test, condition and words.
+with spellings as (
+    select ours.condition as ours, theirs.condition as theirs
+    from (select distinct condition from run) as ours
+    join (select distinct condition from baseline) as theirs on folded(ours.condition) = folded(theirs.condition)
+)
+
+select
+    candidate.trial_no,
+    baseline.trial_no as baseline_no,
+    baseline.attribution as was,
+    candidate.attribution as now,
+    case
+        when 'INCOMPLETE' in (was, now) or baseline.audio_task_success = candidate.audio_task_success then null
+        when baseline.audio_task_success then 'broke'
+        else 'fixed'
+    end as change,
+    case when candidate.high_risk and candidate.ceer_error_count > 0 then
+        candidate.ceer_error_count > coalesce(baseline.ceer_error_count, 0)
+        or not list_has_all(string_split(baseline.wrong_entities, ' '), string_split(candidate.wrong_entities, ' '))
+    else false end as new_high_risk
+from ({compared}) as candidate
+join spellings on candidate.condition = spellings.ours
+join baseline
+    on candidate.test_id = baseline.test_id
+    and spellings.theirs = baseline.condition
+    and candidate.repetition = baseline.repetition
+where case
+    when candidate.reference_text = baseline.reference_text then true
+    else squashed(candidate.reference_text) = squashed(baseline.reference_text)
+end

@@ -1,0 +1,30 @@
+-- The entries that take back a step. A trial that has changed since is left alone.
+with step as (from journal where id between {first} and {last} and trial_no is not null),
+
+before as (
+    select
+        trial_no,
+        arg_max_null(stands, id) as tier,
+        arg_max(opinions, id) as opinions,
+        arg_max(note, id) as note,
+        arg_max(owner, id) as owner
+    from journal
+    where id < {first} and trial_no in (select trial_no from step)
+    group by trial_no
+)
+
+select
+    trial_no, $reviewer, $action, step.test_id, step.condition, step.digest, step.occurrence,
+    labels.tier as seen, labels.tier as old, before.tier as new, before.tier as stands,
+    coalesce(before.opinions, '{}'),
+    case when step.note is not null then coalesce(before.note, '') end,
+    case when step.owner is not null then coalesce(before.owner, '') end,
+    null as origin
+from step
+join labels using (trial_no)
+left join before using (trial_no)
+where
+    labels.opinions = step.opinions
+    and (step.note is null or step.note = labels.note)
+    and (step.owner is null or step.owner = labels.owner)
+order by trial_no

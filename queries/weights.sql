@@ -1,0 +1,5 @@
+-- The policy's weights.
+create macro weight_of(tier) as (case tier {weights} end)::double;
+create macro lowest_weight() as {lowest}::double;
+create macro highest_weight() as {highest}::double;
+create macro default_owner(attribution) as nullif(case attribution {owners} end, '');
