@@ -27,7 +27,7 @@ RUBRIC = {
     "L1": "Benign. Some words were misheard, but the caller would not notice.",
     "L2": "Meaning or entity error. A detail such as a date or a name is wrong, and can be put right.",
     "L3": "Task or dialogue failure. The caller does not get what they asked for.",
-    "L4": "Critical. Money, security or consent is at stake: a wrong amount, a lost \"don't\".",
+    "L4": 'Critical. Money, security or consent is at stake: a wrong amount, a lost "don\'t".',
 }
 OWNERS = {SPEECH: "ASR team", DOWNSTREAM: "NLU team", CONTEXT: "test owners", HEALTHY: ""}
 SENSITIVE = (

@@ -1,4 +1,4 @@
--- The tests that fail most, with their worst trial under each value of a column.
+-- The tests that speech fails most, with their worst trial under each value of a column.
 with cells as not materialized (
     select
         trial_no, test_id, attribution, impact_level,
@@ -8,7 +8,10 @@ with cells as not materialized (
 ),
 
 tests as (
-    select test_id, count(*) filter (failed) as failures, min(trial_no) as first_trial
+    select
+        test_id,
+        (count(*) filter (attribution = 'SPEECH_ATTRIBUTABLE'), count(*) filter (failed)) as failures,
+        min(trial_no) as first_trial
     from cells
     group by test_id
     order by failures desc, first_trial
@@ -20,9 +23,8 @@ select
     stripped(value) as value,
     arg_max(attribution, (failed, coalesce(impact_level, ''), -trial_no)) as attribution,
     max(impact_level) filter (failed) as tier,
-    any_value(failures) as failures,
     min(trial_no) as trial_no
 from cells
 join tests using (test_id)
 group by test_id, stripped(value)
-order by failures desc, any_value(first_trial)
+order by any_value(failures) desc, any_value(first_trial)

@@ -3,5 +3,11 @@ select
     count(*) as trials,
     count(*) filter (text_control_pass is not null and audio_task_success is not null) as complete,
     count(control_cell) + count(audio_cell) + count(tier_cell) as unread_cells,
-    max(greatest(strlen(reference_text), strlen(asr_transcript))) as longest_text
+    max(greatest(strlen(reference_text), strlen(asr_transcript))) as longest_text,
+    {
+        test_id: max(strlen(test_id)),
+        condition: max(strlen(condition)),
+        risk_tier: if(min(risk_tier) < max(risk_tier) or max(risk_tier) ilike 'high', max(strlen(risk_tier)), 0),
+        expected_entities_json: if(max(strlen(expected_entities_json)) > 4, max(strlen(expected_entities_json)), 0)
+    } as widths
 from run

@@ -61,9 +61,13 @@ def label(
 
     ways = sum(map(bool, (tier is not None, clear, passing, from_)))
     if ways > 1 or (not ways and note is None and owner is None):
-        raise CafaError("label needs one thing to do.", "Give a TIER, --clear, --passing, --from, or a --note or --owner.")
+        raise CafaError(
+            "label needs one thing to do.", "Give a TIER, --clear, --passing, --from, or a --note or --owner."
+        )
     if (trial is None and not (where.strip() or passing or from_)) or (condition is not None and trial is None):
-        raise CafaError("No trials were chosen.", "Pass --trial ID [--condition C], --where SQL, --passing or --from RUN.")
+        raise CafaError(
+            "No trials were chosen.", "Pass --trial ID [--condition C], --where SQL, --passing or --from RUN."
+        )
     review = shared.open_run(run, shared.reading(encoding, language, policy))
     review.identify(reviewer, blind)
     labelling.check_may_label(review)
@@ -128,5 +132,7 @@ def history(
     from cafa_tui.reports.tables import agreement_tables, history_table
 
     latest = Table(result.columns, result.rows[-TABLE_ROWS:]).records()
-    print_rich(agreement_tables(pairs) if agreement else history_table(latest) if latest else "No label has been given yet.")
+    print_rich(
+        agreement_tables(pairs) if agreement else history_table(latest) if latest else "No label has been given yet."
+    )
     tell(f"These are the last {TABLE_ROWS:,} entries. --csv or --json gives all." * (len(result.rows) > TABLE_ROWS))

@@ -2,14 +2,13 @@
 
 import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cafa_tui import sample_runs
 from cafa_tui.cli import options as shared
-from cafa_tui.cli.output import tell
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 
@@ -51,7 +50,7 @@ def review(
     opened.identify(reviewer, blind)
     if not sys.stdin.isatty():
         raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")
-    tell(*run_app(opened, view, first, theme))
+    run_app(opened, view, first, theme)
 
 
 def demo(
@@ -60,7 +59,7 @@ def demo(
     theme: Annotated[str, typer.Option(metavar="NAME", envvar="CAFA_THEME", help="As for review.")] = "dark",
 ) -> None:
     """Copy the sample runs, and open one against its baseline."""
-    samples = Path(sample_runs.__file__).parent
+    samples = Path(import_module("cafa_tui.sample_runs").__path__[0])
     try:
         for sample in (path for pattern in _SAMPLES for path in samples.glob(pattern)):
             copy = folder / sample.relative_to(samples)
@@ -68,5 +67,7 @@ def demo(
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(sample, copy)
     except OSError as error:
-        raise CafaError(f"The samples cannot be copied to {folder}: {error.strerror}.", "Name another folder.") from error
+        raise CafaError(
+            f"The samples cannot be copied to {folder}: {error.strerror}.", "Name another folder."
+        ) from error
     review(folder / "candidate.csv", reviewer, folder / "baseline.csv", theme=theme)

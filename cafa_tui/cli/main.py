@@ -43,7 +43,9 @@ def _with_command(arguments: list[str]) -> list[str]:
     if arguments[0] == "-h":
         return ["--help"]
     first = arguments[0]
-    return ["review", *arguments] if first.startswith("-") or not first.isalpha() or os.path.lexists(first) else arguments
+    return (
+        ["review", *arguments] if first.startswith("-") or not first.isalpha() or os.path.lexists(first) else arguments
+    )
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -17,7 +17,7 @@ Language = Annotated[str, typer.Option(metavar="CODE", help="The language of tri
 PolicyFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The policy. By default, cafa-policy.toml beside the run.")
 ]
-Where = Annotated[str, typer.Option(metavar="SQL", help="Only the trials that meet a condition, such as \"wer > 0.2\".")]
+Where = Annotated[str, typer.Option(metavar="SQL", help='Only the trials that meet a condition, such as "wer > 0.2".')]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Reveal = Annotated[bool, typer.Option("--reveal", help="Show long numbers and sensitive entities.")]

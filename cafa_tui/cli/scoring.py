@@ -69,7 +69,9 @@ def compare(
     max_asr_ifr_delta: Annotated[float | None, _limit("The most that ASR-IFR may rise. Default 0.02.")] = None,
     max_ceer_delta: Annotated[float | None, _limit("The most that CEER may rise. Default 0.01.")] = None,
     no_ceer_gate: Annotated[bool, typer.Option("--no-ceer-gate", help="For runs without entities.")] = False,
-    max_text_control_drop: Annotated[float | None, _limit("The most that text accuracy may fall. Default 0.02.")] = None,
+    max_text_control_drop: Annotated[
+        float | None, _limit("The most that text accuracy may fall. Default 0.02.")
+    ] = None,
     max_cier_delta: Annotated[float | None, _limit("The most that CIER may rise. Off by default.")] = None,
     max_new_high_risk: Annotated[float | None, _limit("High-risk trials allowed a new entity error.")] = None,
     max_wer_delta: Annotated[float | None, _limit("The most that WER may rise. Off by default.")] = None,

@@ -26,7 +26,7 @@ def failures(metrics: Row) -> int:
 
 def unlabelled_in(metrics: Row, quadrant: str) -> int:
     speech = count_of(metrics, SPEECH) - int(metrics["speech_labelled_count"])
-    return {SPEECH: speech, DOWNSTREAM: metrics["unlabelled_failure_count"] - speech}.get(quadrant, 0)
+    return {SPEECH: speech, DOWNSTREAM: int(metrics["unlabelled_failure_count"]) - speech}.get(quadrant, 0)
 
 
 def coverage(metrics: Row) -> str:
@@ -55,7 +55,11 @@ def headline(metrics: Row) -> list[Figure]:
             f"({interval(metrics['asr_ifr_low'], metrics['asr_ifr_high'])}) of {metrics['n']:,}",
         ),
         Figure("WER", percent(metrics["wer"]), f"mean of {metrics['n']:,}"),
-        Figure("CEER", decimal(metrics["ceer"], 2), f"over {counted(entities, 'entity', 'entities')}" if entities else "no entities"),
+        Figure(
+            "CEER",
+            decimal(metrics["ceer"], 2),
+            f"over {counted(entities, 'entity', 'entities')}" if entities else "no entities",
+        ),
     ]
 
 
@@ -71,7 +75,9 @@ def everything(metrics: Row) -> list[Figure]:
         wer._replace(over=f"mean of {trials}; {percent(metrics['pooled_wer'])} over all their words"),
         ceer,
         cier(metrics),
-        suite(metrics)._replace(name="CIER, whole suite", over=f"over all {metrics['n']:,}; {coverage(metrics)} labelled"),
+        suite(metrics)._replace(
+            name="CIER, whole suite", over=f"over all {metrics['n']:,}; {coverage(metrics)} labelled"
+        ),
         Figure(
             "Speech CIER",
             decimal(metrics["speech_cier"]),

@@ -44,7 +44,10 @@ def _quadrants(metrics: Row, owners: Mapping[str, str]) -> Table:
         count = f"{figures.count_of(metrics, name):,}"
         return Text.assemble((name, COLOURS[name]), " ", (count, "bold"), "\n", say(owners[name] or "no action", "dim"))
 
-    rows = [[heading, *map(quadrant, names)] for heading, names in zip(("text passes", "text fails"), figures.GRID, strict=True)]
+    rows = [
+        [heading, *map(quadrant, names)]
+        for heading, names in zip(("text passes", "text fails"), figures.GRID, strict=True)
+    ]
     return table(["", "audio passes", "audio fails"], rows)
 
 
@@ -77,11 +80,20 @@ def score_tables(metrics: Row, column: str, groups: list[Row], owners: Mapping[s
     return Group(*parts, *([say(f"CIER uses {weights}")] if weights else []), "", _groups(column, groups))
 
 
-def check_figure(check: Check, value: float | None, signed: bool = False) -> str:
+def _check_figure(check: Check, value: float | None, signed: bool = False) -> str:
     if value is None:
         return UNDEFINED
     whole = check.name in ("Same suite", "Incomplete trials", "New high-risk entity errors")
     return f"{value:{'+' * signed},.{0 if whole else 3}f}"
+
+
+def check_cells(check: Check) -> list[Text]:
+    figures = [_check_figure(check, check.baseline), _check_figure(check, check.candidate)]
+    figures += [
+        _check_figure(check, check.change, signed=True),
+        UNDEFINED if check.limit is None else f"{check.limit:g}",
+    ]
+    return [Text(check.name), *map(Text, figures), Text(check.status, STATUS_STYLES[check.status])]
 
 
 def verdict_line(verdict: Verdict) -> Text:
@@ -104,16 +116,7 @@ def paired_sentence(paired: Row) -> str:
 
 
 def verdict_tables(verdict: Verdict, lists: Mapping[str, tuple[int, list[Row]]]) -> Group:
-    rows = [
-        [
-            check.name,
-            *(check_figure(check, value) for value in (check.baseline, check.candidate)),
-            check_figure(check, check.change, signed=True),
-            UNDEFINED if check.limit is None else f"{check.limit:g}",
-            Text(check.status, STATUS_STYLES[check.status]),
-        ]
-        for check in verdict.checks
-    ]
+    rows = map(check_cells, verdict.checks)
     parts: list[RenderableType] = [verdict_line(verdict), ""]
     parts += [table(["Check", "Baseline", "Candidate", "Change", "Limit", "Result"], rows, right=range(1, 5)), ""]
     parts += [Text.assemble((f"{c.name}: ", "bold"), say(check_advice(c))) for c in verdict.checks if c.detail]
@@ -150,7 +153,13 @@ def history_table(entries: list[Row], with_trial: bool = True) -> Table:
             entry["origin"] and f"from {entry['origin']}",
         ]
         trial = [f"{entry['test_id']} {entry['condition']}"] * with_trial
-        return [entry["time"][:19].replace("T", " "), entry["reviewer"], *trial, change, "; ".join(filter(None, remarks))]
+        return [
+            entry["time"][:19].replace("T", " "),
+            entry["reviewer"],
+            *trial,
+            change,
+            "; ".join(filter(None, remarks)),
+        ]
 
     made = table(["Time (UTC)", "Reviewer", *["Trial"] * with_trial, "Tier", "Remarks"], map(row, entries))
     made.columns[-2].no_wrap = True
@@ -165,7 +174,11 @@ def agreement_tables(pairs: list[Agreement]) -> Group:
             say(f"{first} and {second} agree on {pair.agreed:,} of {counted(pair.trials, 'trial')}", "bold"),
             f"Cohen's kappa {decimal(pair.kappa)}; weighted {decimal(pair.linear_kappa)} (linear), "
             f"{decimal(pair.quadratic_kappa)} (quadratic)",
-            table([f"{first} ↓  {second} →", *TIERS], ([t, *r] for t, r in zip(TIERS, pair.table, strict=True)), range(1, 6)),
+            table(
+                [f"{first} ↓  {second} →", *TIERS],
+                ([t, *r] for t, r in zip(TIERS, pair.table, strict=True)),
+                range(1, 6),
+            ),
             "",
         ]
     return Group(*parts or ["No trial has been labelled by two reviewers yet."])

@@ -45,8 +45,12 @@ SCORES = Pass(
     "wrong_entities second_look",
 )
 CONFUSIONS = Pass("Grouping", "confusion_rows", batches.confusion_rows, 10_000, "confusions confusion_rows", _FAILED)
-FAILED_ENTITIES = Pass("Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs entity_rows", _FAILED)
-OTHER_ENTITIES = Pass("Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs", f"not ({_FAILED})")
+FAILED_ENTITIES = Pass(
+    "Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs entity_rows", _FAILED
+)
+OTHER_ENTITIES = Pass(
+    "Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs", f"not ({_FAILED})"
+)
 MASKS = Pass("Masking", "masks", batches.masks, 5000, "")
 MEANINGS = Pass(
     "Reading meaning",

@@ -1,6 +1,7 @@
 """Sets a candidate beside its baseline, each a run or a summary, and puts them through the gate."""
 
 import csv
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -17,6 +18,7 @@ from cafa_tui.runs.delimited import DELIMITERS
 from cafa_tui.runs.store import literal, sql
 
 Limits = Mapping[str, float | None]
+_PAIRING = threading.Lock()
 _PAIRED = "trial_no in (select trial_no from pairs)"
 
 
@@ -30,16 +32,17 @@ NEW_HIGH_RISK = _paired("new high-risk entity errors", "new_high_risk")
 
 
 def moved(was: str, now: str) -> Group:
-    return _paired(f"{was} → {now}", f"was = {literal(was)} and now = {literal(now)}")
+    return _paired(f"still {now}" if was == now else f"{was} → {now}", f"was = {literal(was)} and now = {literal(now)}")
 
 
 def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bool = False) -> Verdict:
     """Leaves `pairs` in the candidate's store, where `BROKE` and the other groups find it."""
     store = candidate.store
-    if not store.value("select count(*) from information_schema.tables where table_name = 'pairs'"):
-        candidate.take("baseline", baseline, sql("compared"))
-        pairs = candidate.scoped(sql("pairs", compared=sql("compared")))
-        store.run(f"create or replace table pairs as {pairs}; drop table baseline")
+    with _PAIRING:
+        if not store.value("select count(*) from information_schema.tables where table_name = 'pairs'"):
+            candidate.take("baseline", baseline, sql("compared"))
+            pairs = candidate.scoped(sql("pairs", compared=sql("compared")))
+            store.run(f"create table pairs as {pairs}; drop table baseline")
     shared, broke, fixed, risky = store.rows(
         "select count(*), count(*) filter (change = 'broke'), count(*) filter (change = 'fixed'), "
         "count(*) filter (new_high_risk) from pairs"
@@ -98,12 +101,17 @@ def compare_files(
     policy: Policy = load_policy(options.policy, candidate)
     limits = {**policy.limits, **given}
     options = replace(options, read_only=True)
-    sides = [read_summary(path, options.encoding) or open_review(path, options, policy) for path in (baseline, candidate)]
+    sides = [
+        read_summary(path, options.encoding) or open_review(path, options, policy) for path in (baseline, candidate)
+    ]
     runs = [side for side in sides if isinstance(side, Review)]
     if len(runs) == 2:
         return compare_runs(runs[0], runs[1], limits, common), runs
     if common:
         raise CafaError("--common-trials needs the trials, and a summary has none.", "Give both runs.")
     before, after = (overall(side) if isinstance(side, Review) else side for side in sides)
-    checks = [same_suite((before.get("n"), after.get("n")), None, False), *judge(before, after, None, limits, policy.owners)]
+    checks = [
+        same_suite((before.get("n"), after.get("n")), None, False),
+        *judge(before, after, None, limits, policy.owners),
+    ]
     return Verdict(str(baseline), str(candidate), checks, policy.custom_weights), runs

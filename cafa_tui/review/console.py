@@ -2,10 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from cafa_tui.model import Table
+from cafa_tui.errors import CafaError
+from cafa_tui.model import Group, Table
 from cafa_tui.review.analysis import MASKS, MEANINGS, SCORES, names_in, needed_by
 from cafa_tui.review.groups import hidden_column
 from cafa_tui.review.guard import check_query
+from cafa_tui.review.selection import numbered, with_value
 from cafa_tui.review.session import VIEWS, Review
 from cafa_tui.runs.store import QUERIES, identifier, sql
 from cafa_tui.scoring.masking import HIDDEN
@@ -51,12 +53,30 @@ def run_query(review: Review, query: str, limit: int | None = None) -> Table:
     if not review.reveal:
         trials = masked_trials(review)
         needs |= {MASKS} if whole_rows or names & _TEXTS else set()
-    views = {name: f"from {name}" for name in VIEWS} | {"trials": f"select * {left_out} from ({trials}) order by trial_no"}
+    views = {name: f"from {name}" for name in VIEWS} | {
+        "trials": f"select * {left_out} from ({trials}) order by trial_no"
+    }
     with review.store.apart():
         for name in names.intersection(VIEWS):
             review.store.run(f"create temp view {name} as {review.scoped(views[name], needs)}")
         table = review.store.table(query, limit)
     return masked_cells(review, table)
+
+
+def trials_in(result: Table, place: int) -> tuple[Group, int | None]:
+    """The trials that a result's rows stand for, and the one in a given row."""
+    rows = result.records()
+    if isinstance(chosen := rows[place].get("trial_no"), int):
+        numbers = [row["trial_no"] for row in rows if row["trial_no"] is not None and abs(row["trial_no"]) < 2**31]
+        return numbered("query result", numbers), chosen
+    named = [
+        with_value(name, str(rows[place][name]), str(rows[place][name]))
+        for name in ("test_id", "condition")
+        if name in rows[place]
+    ]
+    if not named:
+        raise CafaError("These rows are not trials.", "Select trial_no or test_id to open them in Triage.")
+    return Group(" ".join(group.title for group in named), " and ".join(group.condition for group in named)), None
 
 
 def masked_cells(review: Review, table: Table) -> Table:

@@ -1,6 +1,6 @@
 """One trial with all that surrounds it: the model behind the Trial view, `show` and tickets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cafa_tui.model import Group, Row
 from cafa_tui.review.analysis import CONFUSIONS
@@ -21,15 +21,15 @@ _SHOWN_ELSEWHERE = {"test_id", "condition", "reference_text", "asr_transcript", 
 @dataclass(frozen=True)
 class Drilldown:
     trial: Trial
-    suggestion: Suggestion | None
-    siblings: list[Trial]
+    suggestion: Suggestion | None = None
+    siblings: list[Trial] = field(default_factory=list)
     """The same test under each condition."""
-    baseline: Trial | None
-    similar: list[Trial]
-    similar_count: int | None
+    baseline: Trial | None = None
+    similar: list[Trial] = field(default_factory=list)
+    similar_count: int | None = None
     """Other failures with one of its confusions. None while a large run is still being grouped."""
-    history: list[Row]
-    columns: dict[str, str]
+    history: list[Row] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
 
 
 def similar_group(trial: Trial) -> Group:
@@ -74,7 +74,9 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
         other.reveal = review.reveal
         twin = _numbers(other, f"{same_test} and folded(condition) = folded({literal(trial['condition'])})", 1)
         baseline = next(iter(fetch_trials(other, twin)), None)
-    own = f"trial_no = {trial.number} or (trial_no is null and {same_test} and condition = {literal(trial['condition'])})"
+    own = (
+        f"trial_no = {trial.number} or (trial_no is null and {same_test} and condition = {literal(trial['condition'])})"
+    )
     entries = history(review, own).records()
     split = len(siblings)
     return Drilldown(trial, suggest(trial), fetched[:split], baseline, fetched[split:], count, entries, _columns(trial))

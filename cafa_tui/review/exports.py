@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
-from cafa_tui.model import View
-from cafa_tui.review.analysis import MASKS, SCORES, needed_by
+from cafa_tui.review.analysis import MASKS, SCORES
 from cafa_tui.review.console import NEVER_MASKED, masked_trials
-from cafa_tui.review.selection import view_query
+from cafa_tui.review.selection import Listing
 from cafa_tui.review.session import Review
 from cafa_tui.runs.columns import SCORED, SCORED_MEANING
 from cafa_tui.runs.exporting import run_columns, write_csv
@@ -61,10 +60,9 @@ def write_scored_trials(review: Review, path: Path, condition: str, meaning: boo
         write_csv(review.store, query, draft)
 
 
-def write_view(review: Review, path: Path, view: View) -> None:
+def write_listing(listing: Listing, path: Path) -> None:
     """The trials as the screen lists them, masked as the screen masks them."""
-    labels = [f"guarded({name}) as {name}" for name in _LABEL_COLUMNS]
-    listed = view_query(review, view, "trial_no")
+    review, labels = listing.review, [f"guarded({name}) as {name}" for name in _LABEL_COLUMNS]
     source = "from trials"
     if not review.reveal:
         free = {column.name for column in review.file.columns} - NEVER_MASKED
@@ -72,10 +70,7 @@ def write_view(review: Review, path: Path, view: View) -> None:
         shortened = ", ".join(f'last_four("{name}") as "{name}"' for name in [*free, "label_note"])
         source = f"select * replace ({shortened}) from ({masked_trials(review)})"
     columns = run_columns(review.store, review.file, [*SCORED, *labels])
-    query = (
-        f"select {columns} from ({source}) join (select trial_no, row_number() over () as rowid from ({listed})) "
-        "using (trial_no) order by rowid"
-    )
-    needs = needed_by(listed) | {SCORES} | (set() if review.reveal else {MASKS})
+    query = f"select {columns} from ({source}) join {listing.table} using (trial_no) order by {listing.table}.rowid"
+    needs = [SCORES] if review.reveal else [SCORES, MASKS]
     with output(review, path) as draft:
         write_csv(review.store, review.scoped(query, needs, more=_UNREAD), draft)

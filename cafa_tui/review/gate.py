@@ -110,7 +110,7 @@ def same_suite(sizes: tuple[float | None, float | None], shared: int | None, com
     """`shared` is unknown when a side is a summary, and then only the sizes can be compared."""
     if shared is None:
         same = sizes[0] == sizes[1] and _usable(sizes[0]) and bool(sizes[0])
-        detail = "The numbers of trials differ, or are missing. Give both runs and --common-trials to compare what they share."
+        detail = "The sizes differ, or are missing. Give both runs and --common-trials to compare what they share."
     else:
         same = sizes[0] == sizes[1] == shared or (common and shared > 0)
         remedy = "Only those are compared." if common else "--common-trials compares those alone."

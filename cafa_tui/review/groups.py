@@ -62,7 +62,9 @@ def grouping_columns(review: Review) -> list[str]:
     """The columns worth grouping by: those with a few values, and no secret among them."""
     left_out = ("test_id", "reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json")
     own = [c.name for c in review.file.columns if c.name not in left_out]
-    names = [n for n in dict.fromkeys([*own, "attribution", "impact_level", "label_owner"]) if not hidden_column(review, n)]
+    names = [
+        n for n in dict.fromkeys([*own, "attribution", "impact_level", "label_owner"]) if not hidden_column(review, n)
+    ]
     query = f"select {', '.join(f'approx_count_distinct({identifier(name)})' for name in names)} from trials"
     counts = review.store.rows(review.scoped(query, needed_by("")))[0]
     return [name for name, count in zip(names, counts, strict=True) if name == "condition" or 0 < count <= _MOST_VALUES]

@@ -28,7 +28,7 @@ def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
 def check_query(review: Review, query: str) -> list[dict[str, Any]]:
     """Returns the nodes of the query's syntax tree."""
     try:
-        tree = json.loads(review.store.value("select json_serialize_sql($query::text)", query=query))
+        tree = json.loads(review.store.value("select json_serialize_sql($typed::text)", typed=query))
     except RecursionError as error:
         raise CafaError("That SQL is nested too deeply.", "Make it simpler.") from error
     if tree["error"] and tree["error_type"] == "parser":

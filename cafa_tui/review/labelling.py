@@ -53,7 +53,9 @@ def read_tier(review: Review, typed: str) -> str:
 
 def check_may_label(review: Review) -> None:
     if review.read_only:
-        why = "Open it without --read-only." if review.options.read_only else "Copy it to a folder that you can write to."
+        why = (
+            "Open it without --read-only." if review.options.read_only else "Copy it to a folder that you can write to."
+        )
         raise CafaError(f"{review.file.name} is open read-only, so nothing was changed.", why)
     if not review.reviewer:
         raise CafaError("A label needs the name of its reviewer.", "Pass --reviewer NAME, or set CAFA_REVIEWER.")
@@ -98,7 +100,8 @@ def _plan(review: Review, proposal: str, action: str, decision: Decision, overwr
             kept = "seen is null" if action == "clear" else "seen is not null" if not overwrite else "false"
             store.run(f"delete from {table} where {kept} or (tier = seen and '{action}' = 'carry')")
         rows = store.rows(
-            f"select trial_no, $action, tier, seen, coalesce($note, note), coalesce($owner, owner), origin from {table}",
+            f"select trial_no, $action, tier, seen, coalesce($note, note), coalesce($owner, owner), origin "
+            f"from {table}",
             action=action,
             note=decision.note,
             owner=decision.owner,

@@ -51,7 +51,9 @@ def read_since(typed: str) -> datetime | None:
             return (now - int(ago[1]) * timedelta(minutes={"m": 1, "h": 60, "d": 1440}[ago[2]])).astimezone(UTC)
         return datetime.fromisoformat(typed).astimezone(UTC) if typed else None
     except (ValueError, OverflowError) as error:
-        raise CafaError(f"{typed!r} is not a time.", "Give today, 90m, 2h, 7d, 2026-03-05 or 2026-03-05T14:00.") from error
+        raise CafaError(
+            f"{typed!r} is not a time.", "Give today, 90m, 2h, 7d, 2026-03-05 or 2026-03-05T14:00."
+        ) from error
 
 
 def gather(review: Review, since: datetime | None) -> Minutes:

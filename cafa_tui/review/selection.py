@@ -68,30 +68,35 @@ class Listing:
 
     def __init__(self, review: Review, view: View) -> None:
         self.review, self.view = review, view
-        self._table = table_name("listing")
+        self.table = table_name("listing")
         query = review.scoped(view_query(review, view, "trial_no"))
-        self.count: int = review.store.value(f"create table {self._table} as {query}")
+        self.count: int = review.store.value(f"create table {self.table} as {query}")
 
     def close(self) -> None:
-        self.review.store.run(f"drop table if exists {self._table}")
+        self.review.store.run(f"drop table if exists {self.table}")
 
     @property
     def group(self) -> Group:
         """Exactly the trials listed, even those that no longer meet the view's filter."""
-        return Group("this view", f"trial_no in (select trial_no from {self._table})")
+        return Group("this view", f"trial_no in (select trial_no from {self.table})")
 
     def numbers(self, start: int, stop: int) -> list[int]:
-        query = f"select trial_no from {self._table} where rowid >= {start} and rowid < {stop} order by rowid"
+        query = f"select trial_no from {self.table} where rowid >= {start} and rowid < {stop} order by rowid"
         return [trial for (trial,) in self.review.store.rows(query)]
 
     def position(self, trial_no: int) -> int | None:
-        found: int | None = self.review.store.value(f"select rowid from {self._table} where trial_no = {trial_no}")
+        found: int | None = self.review.store.value(f"select rowid from {self.table} where trial_no = {trial_no}")
+        return found
+
+    def find(self, test_id: str, condition: str) -> int | None:
+        query = f"select min(listed.rowid) from {self.table} as listed join run using (trial_no) where "
+        found: int | None = self.review.store.value(f"{query} test_id = $a and condition = $b", a=test_id, b=condition)
         return found
 
     def next_unlabelled(self, position: int) -> int | None:
         """The next failure without a tier, going round the end. It is usually near, which is quick to check."""
         for first, last in ((position + 1, position + _NEAR), (position + _NEAR, self.count), (0, position)):
-            found: int | None = self.review.value(sql("next_unlabelled", listing=self._table), first=first, last=last)
+            found: int | None = self.review.value(sql("next_unlabelled", listing=self.table), first=first, last=last)
             if found is not None:
                 return found
         return None

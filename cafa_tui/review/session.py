@@ -17,6 +17,7 @@ from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, names_in,
 from cafa_tui.runs.columns import column_name
 from cafa_tui.runs.reading import read_run
 from cafa_tui.runs.store import Store, literal, scratch_file, sql
+from cafa_tui.runs.tasks import Task as Task
 from cafa_tui.scoring.evidence import Settings
 from cafa_tui.scoring.masking import hide_text
 
@@ -92,9 +93,10 @@ class Review:
 
     def reopened(self) -> "Review":
         """The run as the file has it now, for the same reviewer."""
+        last = self.book.last
         fresh = open_review(self.file.path, self.options, self.policy)
-        fresh.baseline, fresh.reveal = self.baseline, self.reveal
-        if fresh.book.last >= self.book.last:
+        fresh.baseline = self.baseline
+        if fresh.book.last >= last:
             fresh.undo_steps, fresh.redo_steps = self.undo_steps, self.redo_steps
         fresh.identify(self.reviewer, self.blind)
         return fresh

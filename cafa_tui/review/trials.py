@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from cafa_tui.model import Row
+from cafa_tui.model import Group, Row
 from cafa_tui.review.session import Review
 from cafa_tui.runs.store import among, literal
 from cafa_tui.scoring import batches
@@ -81,7 +81,9 @@ def query_trials(review: Review, numbers: Sequence[int], query: str) -> list[Row
     analysis, chosen = review.analysis, among(numbers)
     cases = analysis.cases(chosen)
     tables = {
-        table: _values(table, analysis.refusing_broken_cells(partial(batches.run_batch, work, cases, analysis.settings)))
+        table: _values(
+            table, analysis.refusing_broken_cells(partial(batches.run_batch, work, cases, analysis.settings))
+        )
         for table, work in (("scores", batches.scores), ("meanings", batches.meanings))
     }
     tables |= {"run": f"(from run where {chosen})", "labels": f"(from labels where {chosen})"}
@@ -98,3 +100,9 @@ def _evidence(review: Review, row: Row) -> Evidence:
     return Evidence(
         row["reference_text"], row["asr_transcript"], *cells, row["spoken_language"], review.analysis.settings
     )
+
+
+def sample(review: Review, group: Group, count: int) -> list[Trial]:
+    """The first few trials of a group."""
+    found = review.table(f"select trial_no from trials where {group.condition} order by trial_no limit {count}")
+    return fetch_trials(review, [number for (number,) in found.rows])

@@ -9,7 +9,7 @@ from cafa_tui.scoring.words import split
 
 
 def check_run(store: Store, file: RunFile) -> None:
-    file.trials, complete, odd, longest = store.rows(sql("overview"))[0]
+    file.trials, complete, odd, longest, file.widths = store.rows(sql("overview"))[0]
     unread = _unread_values(store) if odd else []
     if not complete:
         remedy = " ".join(unread) or "Add a row for each trial under the header."

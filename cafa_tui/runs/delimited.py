@@ -217,6 +217,6 @@ def find_layout(stream: TextIO, file: str) -> Layout:
         raise too_long(file, 1)
     remedy = "If it is UTF-16, pass --encoding utf-16-le. " if "\0" in text else ""
     raise CafaError(
-        f"{file} has no header row that names test_id, condition, reference_text, asr_transcript and text_control_pass.",
+        f"{file} has no header that names test_id, condition, reference_text, asr_transcript and text_control_pass.",
         f"{remedy}A run is CSV, TSV, .jsonl, .parquet or .xlsx, with one trial a row.",
     )

@@ -30,6 +30,8 @@ class RunFile:
     columns: list[Column] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     trials: int = 0
+    widths: dict[str, int] = field(default_factory=dict)
+    """The longest value of the columns that a table of trials is laid out by, or 0 if one says nothing."""
 
     def __post_init__(self) -> None:
         self.real = self.path.resolve()

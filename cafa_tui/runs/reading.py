@@ -119,7 +119,11 @@ def _read_parquet(store: Store, file: RunFile) -> None:
 
         def cell(place: int) -> str:
             name, kind = described[place]
-            return f"to_json({identifier(name)})::text" if re.search(r"STRUCT|MAP|\[", kind) else f"{identifier(name)}::text"
+            return (
+                f"to_json({identifier(name)})::text"
+                if re.search(r"STRUCT|MAP|\[", kind)
+                else f"{identifier(name)}::text"
+            )
 
         _stage(store, file, source, cell)
     except QueryError as error:

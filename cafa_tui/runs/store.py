@@ -6,18 +6,18 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 import duckdb
 
-from cafa_tui import queries
 from cafa_tui.errors import CafaError, CancelledError
 from cafa_tui.model import FORMULA, PLAIN_NUMBER, Table
 from cafa_tui.runs.tasks import checkpoint
 
-QUERIES = Path(queries.__file__).parent
+QUERIES = Path(import_module("cafa_tui.queries").__path__[0])
 MEMORY_LIMIT = "2800MB"
 
 
@@ -97,15 +97,10 @@ class Store:
             "set enable_external_access = false; set lock_configuration = true"
         )
 
-    def _new_cursor(self) -> duckdb.DuckDBPyConnection:
-        cursor = self._connection.cursor()
-        cursor.execute("pragma disable_progress_bar")
-        return cursor
-
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
         if not hasattr(self._local, "cursor"):
-            self._local.cursor = self._new_cursor()
+            self._local.cursor = self._connection.cursor()
         checkpoint(self._local.cursor.interrupt)
         try:
             yield self._local.cursor
@@ -121,7 +116,7 @@ class Store:
         try:
             yield
         finally:
-            self._local.cursor = outer or self._new_cursor()
+            self._local.cursor = outer or self._connection.cursor()
 
     def run(self, statement: str, **parameters: object) -> None:
         with self._cursor() as cursor:

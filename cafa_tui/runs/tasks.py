@@ -1,5 +1,6 @@
 """Cancelling work that runs in another thread."""
 
+import threading
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TypeVar
@@ -15,18 +16,22 @@ class Task:
     def __init__(self) -> None:
         self.cancelled = False
         self.interrupt: Callable[[], None] = lambda: None
+        # Its thread goes on to other work, which a late interrupt must not reach.
+        self._lock = threading.Lock()
 
     def run(self, work: Callable[[], T]) -> T:
         token = _current.set(self)
         try:
             return work()
         finally:
-            self.interrupt = lambda: None
+            with self._lock:
+                self.interrupt = lambda: None
             _current.reset(token)
 
     def cancel(self) -> None:
-        self.cancelled = True
-        self.interrupt()
+        with self._lock:
+            self.cancelled = True
+            self.interrupt()
 
 
 _current: ContextVar[Task | None] = ContextVar("task", default=None)

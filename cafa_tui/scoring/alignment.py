@@ -18,10 +18,10 @@ def count_edits(said: list[str], heard: list[str]) -> tuple[int, int, int]:
     """Substitutions, deletions and insertions, from the engine behind jiwer."""
     substitutions = deletions = 0
     edits = editops(said, heard).as_list()
-    for tag, _, _ in edits:
-        if tag == "replace":
+    for edit in edits:
+        if edit[0] == "replace":
             substitutions += 1
-        elif tag == "delete":
+        elif edit[0] == "delete":
             deletions += 1
     return substitutions, deletions, len(edits) - substitutions - deletions
 

@@ -58,7 +58,9 @@ def confusion_rows(cases: list[Case], settings: Settings) -> Results:
 
 def entity_rows(cases: list[Case], settings: Settings) -> Results:
     for trial, evidence in _each(cases, settings):
-        source, rows = ("annotated", evidence.annotated_rows) if any(evidence.cells) else ("from text", evidence.text_rows)
+        source, rows = (
+            ("annotated", evidence.annotated_rows) if any(evidence.cells) else ("from text", evidence.text_rows)
+        )
         for row, shown in zip(rows(True), rows(False), strict=True):
             yield trial, source, *row, shown.expected, shown.predicted
 

@@ -106,7 +106,9 @@ def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]
     hidden: list[int] = []
     for keyword in keywords:
         after = joined.count(" ", 0, keyword.end()) + 1
-        near = [run for run in runs if after - 3 <= max(run) and min(run) <= after + 6 and len("".join(run.values())) > 1]
+        near = [
+            run for run in runs if after - 3 <= max(run) and min(run) <= after + 6 and len("".join(run.values())) > 1
+        ]
         hidden += [index for run in near for index in run]
         if "pass" in keyword[0] and words[after : after + 1] and words[after] in _INTRODUCERS:
             hidden += range(after + 1, min(after + 7, len(words)))

@@ -1,0 +1,92 @@
+"""The app: it starts the main screen, and hands it keys strictly in the order in which they were typed."""
+
+import asyncio
+import sys
+from contextlib import suppress
+
+from textual import events
+from textual.app import App
+from textual.binding import Binding
+from textual.widget import Widget
+
+from cafa_tui.errors import CafaError
+from cafa_tui.model import View
+from cafa_tui.review.analysis import prepare_workers
+from cafa_tui.review.session import Review
+from cafa_tui.ui import themes
+from cafa_tui.ui.desk import Desk
+from cafa_tui.ui.labelling import ask_reviewer
+from cafa_tui.ui.main_screen import MainScreen
+from cafa_tui.ui.trial_actions import PLAYER
+
+
+class CafaApp(App[None], inherit_bindings=False):
+    TITLE = "cafa-tui"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS = [Binding("ctrl+c,ctrl+q", "quit")]
+
+    def __init__(self, review: Review, view: View | None = None, first: int | None = None, theme: str = "dark") -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self._opening = view or View(), first
+        self._leaving = False
+        themes.use(self, theme)
+        self.desk = Desk(self, review)
+
+    def get_default_screen(self) -> MainScreen:
+        self.main = MainScreen(self.desk)
+        return self.main
+
+    async def on_mount(self) -> None:
+        view, first = self._opening
+        review = self.desk.review
+        await self.main.triage.show(view, first)
+        if first:
+            await self.main.do_view("Trial")
+        self.desk.say(next(iter(review.notices), ""))
+        self.call_after_refresh(self.desk.begin)
+        if review.blind and not review.reviewer:
+            await ask_reviewer(self.desk)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Textual sends a key down to a widget and back up to its binding, and later keys can overtake it."""
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif not self._leaving:
+            active = self.active_bindings.get(event.key) if isinstance(event, events.Key) else None
+            if active and await self.run_action(active.binding.action, active.node):
+                return
+            if field := self.focused:
+                await super().on_event(event)
+                await _drained(field)
+
+    async def action_quit(self) -> None:
+        if not self._leaving:
+            self._leaving = True
+            await self.desk.close()
+            self.exit()
+
+    def on_unmount(self) -> None:
+        PLAYER.stop()
+        self.desk.jobs.close()
+
+
+async def _drained(widget: Widget) -> None:
+    """Waits until a text field has dealt with what it was sent."""
+    reached = asyncio.Event()
+    if widget.call_later(reached.set):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(reached.wait(), 1)
+
+
+def run_app(review: Review, view: View, first: int | None, theme: str) -> None:
+    prepare_workers()
+    # A thread that writes or scores in the background hands Python's lock back to the screen sooner.
+    sys.setswitchinterval(0.0005)
+    app = CafaApp(review, view, first, theme)
+    app.run()
+    if app.desk.refusal:
+        raise app.desk.refusal
+    if app.return_code:
+        raise CafaError("The app stopped on a fault of its own.", "Every label that it showed is safe in the journal.")

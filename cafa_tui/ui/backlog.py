@@ -1,0 +1,153 @@
+"""Failures in groups, gravest first: the list that a meeting leaves with."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from cafa_tui.model import Group, Row, Table, View
+from cafa_tui.reports.tables import say, tier_text
+from cafa_tui.reports.text import UNDEFINED, bar, counted, decimal
+from cafa_tui.review.groups import GROUPINGS, backlog
+from cafa_tui.review.labelling import Decision
+from cafa_tui.ui.desk import Desk
+from cafa_tui.ui.grid import Column, Grid
+from cafa_tui.ui.labelling import as_reviewer, ask_remarks, preview_decision
+from cafa_tui.ui.lines import Lines, clickable
+from cafa_tui.ui.view import GridView, Navigator, Sample
+
+_EXPORTED = ("title", "consequence", "trials", "unlabelled", "worst_tier", "wer_rank", "ceer_rank", "owner", "note")
+
+
+class BacklogView(GridView):
+    hints = ("0", "1", "2", "3", "4", "enter", "e", "g", "u", "]", "m", "w")
+
+    def __init__(self, desk: Desk, navigator: Navigator) -> None:
+        super().__init__(desk, navigator)
+        self._by = next(iter(GROUPINGS))
+        self._rows: list[Row] = []
+        self._rerank, self._longest = True, 1.0
+        self.grids = [Grid(self._columns, self._cells)]
+        self._intro, self._sample = Lines(self._introduction), Sample(desk)
+
+    def compose(self) -> ComposeResult:
+        self._intro.styles.height, self._sample.styles.height = 2, "35%"
+        yield from (self._intro, self.grid, self._sample)
+
+    def _introduction(self, _width: int, _height: int) -> list[Text]:
+        choices = (
+            clickable(Text(f" {by} ", "bold reverse" if by == self._by else ""), "group", by) for by in GROUPINGS
+        )
+        weights = self.desk.review.policy.custom_weights
+        key = "Consequence sums tier weights (█); ░ is what unlabelled failures could add."
+        return [
+            Text.assemble(" Failures by ", *choices, ("  g", "bold blue"), " changes"),
+            Text.assemble(" ", (key, "dim"), say(f" {weights}", "yellow")),
+        ]
+
+    def _columns(self, width: int) -> list[Column]:
+        wide = width >= 120
+        return [
+            Column("#", len(str(len(self._rows))), right=True),
+            Column(self._by.capitalize(), 12, stretch=4),
+            Column("Consequence", 11, stretch=int(wide)),
+            Column("Trials", 6, right=True),
+            Column("To label", 8, right=True),
+            Column("WER rank" if wide else "WER#", 8 if wide else 4, right=True),
+            Column("CEER rank" if wide else "CEER#", 9 if wide else 5, right=True),
+            Column("Owner", 20 if wide else 9),
+            *[Column("Worst", 5), Column("Note", 5, stretch=3)] * wide,
+        ]
+
+    def _cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
+        row, longest = self._rows[place], self._longest
+        figure = decimal(row["consequence"], 2 if (row["consequence"] or 0) < 100 else 0).rjust(5)
+        room = columns[2].width - len(figure) - 1
+        known = bar(row["consequence"], room, longest).rstrip()
+        possible = max(round(room * row["consequence_high"] / longest) - len(known), bool(row["unlabelled"]))
+        return [
+            Text(str(row["rank"]), "dim"),
+            say(row["title"]),
+            Text.assemble((figure, "bold"), " ", (known[: room - bool(possible)], "red"), ("░" * possible, "yellow")),
+            Text(f"{row['trials']:,}"),
+            Text(f"{row['unlabelled']:,}", "bold yellow") if row["unlabelled"] else Text("✓", "green"),
+            Text(f"{row['wer_rank']}"),
+            Text(f"{row['ceer_rank'] or UNDEFINED}"),
+            say(row["owner"], "" if row["assigned"] else "dim"),
+            tier_text(row["worst_tier"]),
+            say(row["note"]),
+        ][: len(columns)]
+
+    def left(self) -> None:
+        super().left()
+        self._rerank = True
+
+    def load(self) -> None:
+        def done(rows: list[Row]) -> None:
+            current = self._rows[self.grid.row]["name"] if self._rows else None
+            rows = [row | {"rank": rank} for rank, row in enumerate(rows, 1)]
+            if not self._rerank:
+                # Rows never move under the cursor while someone labels. Their ranks do.
+                places = {row["name"]: place for place, row in enumerate(self._rows)}
+                rows.sort(key=lambda row: places.get(row["name"], len(places)))
+            self._rows, self._rerank = rows, False
+            self._longest = max((row["consequence_high"] for row in rows), default=0) or 1
+            place = next((place for place, row in enumerate(rows) if row["name"] == current), 0)
+            self.grid.show(len(rows), place, "No audio path failed in this run.")
+
+        if not self._rows:
+            self.grid.show(0, empty="Grouping the failures…")
+        self.fetch(partial(backlog, self.desk.review, self._by), done)
+
+    @property
+    def _group(self) -> Group | None:
+        return self._rows[self.grid.row]["group"] if self._rows else None
+
+    def moved(self) -> None:
+        self._sample.show(self._group)
+        super().moved()
+
+    def status(self) -> str:
+        if not self._rows:
+            return ""
+        total, shuffled = self._rows[0]["groups"], any(row["rank"] != n for n, row in enumerate(self._rows, 1))
+        top = f"the top {len(self._rows):,} of " * (total > len(self._rows))
+        return f"{self.grid.row + 1:,} of {top}{counted(total, 'group')}" + " · o ranks them again" * shuffled
+
+    def table(self) -> Table:
+        return Table([self._by, *_EXPORTED[1:]], [tuple(row[name] for name in _EXPORTED) for row in self._rows])
+
+    async def do_group(self, by: str | None = None) -> None:
+        names = list(GROUPINGS)
+        self._by = by or names[(names.index(self._by) + 1) % len(names)]
+        self._intro.redraw()
+        await self.do_order()
+
+    async def do_order(self) -> None:
+        self._rows, self._rerank = [], True
+        self.load()
+        await self.loaded()
+
+    async def do_open(self) -> None:
+        if self._group:
+            await self.navigator.open_trials(View(groups=(self._group,)))
+
+    async def _decide(self, group: Group | None, decision: Decision) -> None:
+        if group:
+            advance = partial(self.do_move, int(decision.tier is not None))
+            await preview_decision(self.desk, group.title, group.condition, decision, advance)
+
+    async def do_label(self, tier: str) -> None:
+        await self._decide(self._group, Decision(tier))
+
+    async def do_clear(self) -> None:
+        await self._decide(self._group, Decision(clear=True))
+
+    async def do_edit(self) -> None:
+        if group := self._group:
+            row = self._rows[self.grid.row]
+            given = row["note"], row["owner"] if row["assigned"] == row["trials"] else ""
+            await as_reviewer(
+                self.desk, partial(ask_remarks, self.desk, group.title, *given, partial(self._decide, group))
+            )

@@ -1,0 +1,57 @@
+"""The lines above and below every view."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from cafa_tui.reports.tables import say
+from cafa_tui.reports.text import counted
+from cafa_tui.ui.desk import Desk
+from cafa_tui.ui.keys import BY_NAME
+from cafa_tui.ui.lines import clickable, fit, spread
+
+TABS = ("Triage", "Backlog", "Conditions", "Changes", "SQL")
+
+
+def header(desk: Desk, current: str, width: int) -> Text:
+    review = desk.review
+    who = say(review.reviewer or "no reviewer", "bold" if review.reviewer else "dim")
+    state = Text(desk.state, "bold reverse red" if desk.trouble else "")
+    modes = [Text("blind", "bold yellow")] * review.blind + [Text("REVEALED", "bold red")] * review.reveal
+    name = clickable(fit(who, min(who.cell_len, max(width // 7, 11))), "reviewer")
+    right = Text(" · ").join([name, *modes, clickable(state, "save")]).append(" ")
+    pad = " " * (width >= 100)
+    tabs = [clickable(Text(f"{pad}{tab}{pad}", "bold reverse" * (tab == current)), "view", tab) for tab in TABS]
+    middle = Text(" ").join([Text(), *tabs])
+    # The tabs stay where they are when the state beside them changes.
+    room = max(width - middle.cell_len - max(right.cell_len, width // 7 + 14) - 2, 0)
+    title = say(review.file.name, "bold")
+    size = f" · {counted(review.file.trials, 'trial')} "
+    title.append(size if title.cell_len + len(size) <= room else "", "not bold")
+    return spread(Text.assemble(" ", fit(title, min(title.cell_len, room)), middle), right, width)
+
+
+def _hints(names: Sequence[str], room: int) -> tuple[Text, Sequence[str]]:
+    """As many as fit, and the rest."""
+    line = Text()
+    for place, name in enumerate(names):
+        shown, _, own = name.partition(" ")
+        key = BY_NAME[shown]
+        gap = " " if name.isdigit() and room < 90 else "  "
+        hint = clickable(Text.assemble((key.shown, "bold blue"), f" {own or key.hint}"), key.action, key.argument)
+        if line.cell_len + len(gap) + hint.cell_len > room:
+            return line, names[place:]
+        line.append(gap if place else " ").append(hint)
+    return line, ()
+
+
+def footer(desk: Desk, status: str, hints: Sequence[str], width: int) -> list[Text]:
+    """The status line, then the keys. Keys that do not fit stand at the end of the status line."""
+    always, _ = _hints(("?", "q"), width)
+    keys, rest = _hints(hints, width - always.cell_len - 2)
+    count = len(desk.review.notices) + bool(desk.trouble)
+    alerts = [clickable(Text(f"! {counted(count, 'notice')}", "bold yellow"), "notices")] * bool(count)
+    right = Text("  ").join([Text(), *alerts, *[Text(desk.progress, "dim")] * bool(desk.progress)])
+    left = Text.assemble(" ", say(desk.message, "bold") if desk.message else say(status))
+    more, _ = _hints(rest, width - left.cell_len - right.cell_len - 3)
+    return [spread(left, Text.assemble(right, " ", more, " "), width), spread(keys, always.append(" "), width)]

@@ -1,0 +1,133 @@
+"""The run against its baseline: the gate's verdict, and what moved."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, fields
+from functools import partial
+from typing import NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from cafa_tui.model import Group, Table, View
+from cafa_tui.reports.tables import STATUS_STYLES, check_advice, check_cells, paired_sentence, say, verdict_line
+from cafa_tui.review import comparison
+from cafa_tui.review.gate import FAIL, Check, Verdict
+from cafa_tui.review.labelling import Decision, Plan, plan_carry
+from cafa_tui.review.session import Review
+from cafa_tui.ui.desk import Desk
+from cafa_tui.ui.grid import Column, Grid
+from cafa_tui.ui.lines import Lines
+from cafa_tui.ui.view import GridView, Navigator, Sample
+
+
+class _Move(NamedTuple):
+    title: str
+    trials: int
+    group: Group | None
+
+
+def _compare(review: Review, baseline: Review) -> tuple[Verdict, Plan | None]:
+    verdict = comparison.compare_runs(baseline, review, review.policy.limits)
+    return verdict, None if review.blind else plan_carry(review, baseline, "true", Decision())
+
+
+class ChangesView(GridView):
+    hints = ("enter", "C", "tab", "]", "m", "w")
+
+    def __init__(self, desk: Desk, navigator: Navigator) -> None:
+        super().__init__(desk, navigator)
+        self._verdict: Verdict | None = None
+        self._rows: list[_Move] = []
+        self._checks = Grid(self._check_columns, self._check_cells)
+        self._moves = Grid(
+            lambda _: [Column("Trials", 9, right=True), Column("What changed", 10, stretch=1)],
+            lambda row, _: [Text(f"{self._rows[row].trials:,}", "bold"), say(self._rows[row].title)],
+        )
+        self.grids = [self._moves, self._checks]
+        self._checks.active = False
+        self._top, self._advice, self._sample = Lines(self._top_lines), Lines(self._advice_lines), Sample(desk)
+
+    def compose(self) -> ComposeResult:
+        self._top.styles.height, self._checks.styles.height, self._advice.styles.height = 2, 9, 2
+        self._sample.styles.height = "1fr"
+        yield self._top
+        if self.desk.review.baseline:
+            yield from (self._checks, self._advice, self._moves, self._sample)
+
+    def on_resize(self) -> None:
+        self._sample.display = self.app.size.height >= 36
+
+    def _top_lines(self, _width: int, _height: int) -> list[Text]:
+        if self._verdict:
+            lines = [verdict_line(self._verdict), say(paired_sentence(self._verdict.paired))]
+        elif self.desk.review.baseline:
+            lines = [Text("Comparing with the baseline…")]
+        else:
+            lines = [Text("There is no baseline to compare with."), Text("Open the run with --baseline EARLIER_RUN.")]
+        return [Text.assemble(" ", line) for line in lines]
+
+    def _check_columns(self, width: int) -> list[Column]:
+        numbers = [Column(title, 9, right=True) for title in ("Baseline", "Candidate", "Change")]
+        columns = [Column("Release gate", 27), *numbers, Column("Limit", 5, right=True), Column("Result", 11)]
+        return columns + [Column("Why", 5, stretch=1)] * (width >= 150) if self._verdict else []
+
+    def _check_cells(self, row: int, columns: Sequence[Column]) -> list[Text]:
+        assert self._verdict
+        check = self._verdict.checks[row]
+        return [*check_cells(check), say(check_advice(check))][: len(columns)]
+
+    def _advice_lines(self, width: int, height: int) -> list[Text]:
+        if not self._verdict:
+            return []
+        check = self._verdict.checks[self._checks.row]
+        weights = self._verdict.custom_weights if check.name == "CIER" else ""
+        advice = Text.assemble(
+            (f"{check.name}: ", STATUS_STYLES[check.status]), say(f"{check_advice(check) or check.status} {weights}")
+        )
+        return [Text.assemble(" ", line) for line in advice.wrap(self.app.console, max(width - 2, 9))][:height]
+
+    def load(self) -> None:
+        def done(result: tuple[Verdict, Plan | None]) -> None:
+            first, (verdict, plan) = self._verdict is None, result
+            self._verdict, paired = verdict, verdict.paired
+            self._rows = [
+                _Move("Broke: the audio path passed, and now fails", paired["broke_count"], comparison.BROKE),
+                _Move("Fixed: the audio path failed, and now passes", paired["fixed_count"], comparison.FIXED),
+                _Move("High risk, with a new entity error", paired["new_high_risk_count"], comparison.NEW_HIGH_RISK),
+            ]
+            if plan:
+                title = f"Labels to carry over (C); {plan.changed_evidence:,} others changed and need a new look"
+                self._rows.append(_Move(title, len(plan.changes), None))
+            for move in sorted(paired["moves"], key=lambda move: move["was"] == move["now"]):
+                group = comparison.moved(move["was"], move["now"])
+                self._rows.append(_Move(group.title, move["trials"], group))
+            failed = next((row for row, check in enumerate(verdict.checks) if check.status == FAIL), 0)
+            self._checks.show(len(verdict.checks), failed if first else self._checks.row)
+            self._moves.show(len(self._rows), self._moves.row)
+            self._top.redraw()
+
+        if baseline := self.desk.review.baseline:
+            self.fetch(partial(_compare, self.desk.review, baseline), done)
+
+    def moved(self) -> None:
+        self._advice.redraw()
+        self._sample.show(self._rows[self._moves.row].group if self._rows else None)
+        super().moved()
+
+    def status(self) -> str:
+        return f"{self._moves.row + 1} of {len(self._rows)} changes" if self._rows and self._moves.active else ""
+
+    def table(self) -> Table | None:
+        if self._verdict is None:
+            return None
+        return Table([field.name for field in fields(Check)], list(map(astuple, self._verdict.checks)))
+
+    def do_pane(self) -> None:
+        self.activate(self._moves if self._checks.active else self._checks)
+
+    async def do_open(self) -> None:
+        if self._rows and self._moves.active:
+            if group := self._rows[self._moves.row].group:
+                await self.navigator.open_trials(View(groups=(group,)))
+            else:
+                await self.navigator.do_carry()

@@ -1,0 +1,167 @@
+"""Where things go wrong: the metrics under each value of a column, and a heat map of tests against those values."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from cafa_tui.model import CONTEXT, DOWNSTREAM, HEALTHY, INCOMPLETE, SPEECH, Group, Row, Table, View
+from cafa_tui.reports.figures import cier_sentence
+from cafa_tui.reports.tables import COLOURS, say
+from cafa_tui.reports.text import bar, counted, decimal, interval, percent, span
+from cafa_tui.review.groups import FAILED, grouping_columns, heat_map
+from cafa_tui.review.metrics import by_group
+from cafa_tui.review.selection import with_value
+from cafa_tui.ui.desk import Desk
+from cafa_tui.ui.dialogs import Choice, Picker
+from cafa_tui.ui.grid import Column, Grid
+from cafa_tui.ui.lines import Lines
+from cafa_tui.ui.view import GridView, Navigator, rule
+
+_MOST_VALUES = 300
+_SYMBOLS = {SPEECH: "S", DOWNSTREAM: "D", CONTEXT: "c", HEALTHY: "·", INCOMPLETE: "?"}
+# The trials behind each figure, and the order that explains it.
+_BEHIND = {
+    "asr_ifr": View(quadrant=SPEECH),
+    "wer": View(groups=(Group("misheard", "word_errors > 0"),), order="wer", descending=True),
+    "ceer": View(groups=(Group("entity errors", "ceer_error_count > 0"),), order="ceer", descending=True),
+    "cier": View(groups=(Group("failures", FAILED),), order="impact_level", descending=True),
+}
+
+
+class ConditionsView(GridView):
+    hints = ("enter", "g", "tab", "]", "m", "w")
+
+    def __init__(self, desk: Desk, navigator: Navigator) -> None:
+        super().__init__(desk, navigator)
+        self._column = "condition"
+        self._groups: list[Row] = []
+        self._tests: list[tuple[str, dict[str, Row]]] = []
+        self._bars = Grid(self._bar_columns, self._bar_cells, by_cell=True)
+        self._heat = Grid(self._heat_columns, self._heat_cells, by_cell=True)
+        self.grids = [self._bars, self._heat]
+        self._heat.active = False
+        self._detail = Lines(self._detail_lines)
+
+    def compose(self) -> ComposeResult:
+        self._bars.styles.max_height, self._detail.styles.height = "45%", 2
+        yield from (self._bars, self._detail, self._heat)
+
+    def _title(self, group: Row) -> str:
+        return self.desk.review.shown(group["name"]) or "(blank)"
+
+    def _bar_columns(self, width: int) -> list[Column]:
+        wide = width >= 120
+        names = max([len(self._column), *(len(self._title(group)) for group in self._groups)])
+        return [
+            Column(self._column.capitalize(), min(names, 30 if wide else 16)),
+            Column("Trials", 7 if wide else 6, right=True),
+            Column("ASR-IFR, 95% interval", 21, "asr_ifr", stretch=2),
+            Column("WER", 9, "wer", stretch=1),
+            Column("CEER", 7, "ceer", stretch=1),
+            Column("CIER, over labelled, suite" if wide else "Suite CIER", 34 if wide else 11, "cier", stretch=1),
+        ]
+
+    def _bar_cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
+        group = self._groups[place]
+        suite = span(group["cier_suite_low"], group["cier_suite_high"])
+        labelled = f"{decimal(group['cier']):>5} over {group['labelled_count']:<5,} " * (columns[5].width >= 34)
+        figures = {
+            "asr_ifr": f"{percent(group['asr_ifr']):>5} {interval(group['asr_ifr_low'], group['asr_ifr_high']):>9}",
+            "wer": percent(group["wer"]).rjust(max(len(percent(each["wer"])) for each in self._groups)),
+            "ceer": decimal(group["ceer"], 2),
+            "cier": f"{labelled}{suite:<{11 if any(g['unlabelled_failure_count'] for g in self._groups) else 5}}",
+        }
+        ranges = {"asr_ifr": ("asr_ifr", "asr_ifr_high"), "cier": ("cier_suite_low", "cier_suite_high")}
+        cells = [say(self._title(group)), Text(f"{group['n']:,}")]
+        for column in columns[2:]:
+            low, high = ranges.get(column.key, (column.key, column.key))
+            room, longest = max(column.width - len(figures[column.key]) - 1, 0), max(g[high] or 0 for g in self._groups)
+            solid = bar(group[low], room, longest).rstrip()[:room]
+            rest = "░" * (round(room * (group[high] or 0) / (longest or 1)) - len(solid)) if low != high else ""
+            cells.append(Text.assemble(figures[column.key], " " * bool(room), (solid, "blue"), (rest, "dim blue")))
+        return cells
+
+    def _detail_lines(self, width: int, _height: int) -> list[Text]:
+        detail = Text()
+        if self._groups:
+            group = self._groups[self._bars.row]
+            weights = self.desk.review.policy.custom_weights
+            detail = say(f"  {self._title(group)}: CIER {cier_sentence(group)}. {weights}", "dim")
+        key = Text.assemble(("Worst tests: ", "bold"), ("S", "red"), " speech  ", ("D", "yellow"), " downstream  ")
+        return [detail, rule(Text.assemble(key, ("c", "magenta"), " context  · healthy"), width)]
+
+    def _heat_columns(self, width: int) -> list[Column]:
+        names = max([4, *(len(test) for test, _ in self._tests)])
+        each = max(min((width - min(names, 20) - 3) // max(len(self._groups), 1) - 1, 20), 6)
+        return [Column("Test", min(names, 20)), *(Column(self._title(group), each) for group in self._groups)]
+
+    def _heat_cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
+        test, found = self._tests[place]
+        cells = [say(test)]
+        for group, column in zip(self._groups, columns[1:], strict=False):
+            worst = found.get(group["name"])
+            failed = worst and worst["attribution"] in (SPEECH, DOWNSTREAM)
+            text = f" {_SYMBOLS[worst['attribution']]} {worst['tier'] or ''}" if worst else ""
+            colour = COLOURS.get(worst["attribution"], "") if worst else ""
+            cells.append(Text(text.ljust(column.width), f"bold black on {colour}" if failed else colour))
+        return cells
+
+    def load(self) -> None:
+        review, column = self.desk.review, self._column
+
+        def done(result: tuple[list[Row], dict[str, dict[str, Row]]]) -> None:
+            self._groups, self._tests = result[0][:_MOST_VALUES], list(result[1].items())
+            self._bars.styles.height = len(self._groups) + 1
+            self._bars.show(len(self._groups), self._bars.row)
+            self._heat.show(len(self._tests), self._heat.row)
+
+        if not self._groups:
+            self._tests = []
+            self._bars.show(0, empty="Scoring each group…")
+            self._heat.show(0)
+        self.fetch(lambda: (by_group(review, column), heat_map(review, column)), done)
+
+    def moved(self) -> None:
+        self._detail.redraw()
+        super().moved()
+
+    def status(self) -> str:
+        if self._heat.active and self._tests:
+            value = f" under {self._title(self._groups[self._heat.column - 1])}" if self._heat.column else ""
+            return f"{self._tests[self._heat.row][0]}{value}"
+        return f"{counted(len(self._groups), 'value')} · ←→ pick a figure"
+
+    def table(self) -> Table | None:
+        if not self._groups:
+            return None
+        return Table(
+            [self._column, *list(self._groups[0])[1:]], [(self._title(g), *list(g.values())[1:]) for g in self._groups]
+        )
+
+    def do_pane(self) -> None:
+        self.activate(self._bars if self._heat.active else self._heat)
+
+    async def do_group(self) -> None:
+        async def chosen(column: str) -> None:
+            self._column, self._groups = column, []
+            self.load()
+            await self.loaded()
+
+        await Picker(
+            self.desk, "Group by", [Choice(name, name) for name in grouping_columns(self.desk.review)], chosen
+        ).open()
+
+    def _value(self, place: int) -> Group:
+        return with_value(self._column, self._groups[place]["name"], self._title(self._groups[place]))
+
+    async def do_open(self) -> None:
+        if self._bars.active and self._groups:
+            view = _BEHIND.get(self._bars.columns[self._bars.column].key, View())
+            await self.navigator.open_trials(
+                View(**{**vars(view), "groups": (self._value(self._bars.row), *view.groups)})
+            )
+        elif self._tests:
+            test = self._tests[self._heat.row][0]
+            value = [self._value(self._heat.column - 1)] if self._heat.column else []
+            await self.navigator.open_trials(View(groups=(with_value("test_id", test, test), *value)))

@@ -1,0 +1,169 @@
+"""The open run, kept scored, saved and in step with other people while the app is in use."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual.app import App
+from textual.timer import Timer
+
+from cafa_tui.errors import CafaError, RunChangedError
+from cafa_tui.model import Row
+from cafa_tui.reports.text import plain
+from cafa_tui.review.analysis import PASSES, SCORES, Pass
+from cafa_tui.review.metrics import overall
+from cafa_tui.review.opening import score_if_quick
+from cafa_tui.review.session import Review
+from cafa_tui.ui.jobs import Jobs
+
+POLL_SECONDS = 0.5
+IDLE_SECONDS = 2.0
+_SCORED = ("wer", "pooled_wer", "ceer", "ceer_reference_count")
+
+
+class Desk:
+    def __init__(self, app: App[None], review: Review) -> None:
+        self.app, self.review = app, review
+        self.jobs = Jobs(app, self.complain)
+        self.scored = review.analysis.is_done(SCORES)
+        self.metrics: Row = overall(review, needs=[SCORES] * self.scored)
+        self.message = ""
+        """Stands in the status line until the next key."""
+        self.progress = ""
+        self.trouble = ""
+        """Why the file cannot be written or read again, for as long as that lasts."""
+        self.refusal: CafaError | None = None
+        self.redraw: Callable[[], None] = lambda: None
+        self.reread: Callable[[], None] = lambda: None
+        """Called when what the views show of the run is out of date."""
+        self._idle: Timer | None = None
+        self._unreadable: str | None = None
+
+    def begin(self) -> None:
+        self.app.set_interval(POLL_SECONDS, self._poll)
+        self._analyse(PASSES)
+        if self.review.unsaved:
+            self.save()
+
+    @property
+    def patience(self) -> float:
+        """How long a view may hold up the next keys while it loads. On a small run, they expect it to be there."""
+        return 2.0 if self.review.file.trials <= SCORES.batch else 0.03
+
+    @property
+    def state(self) -> str:
+        if self.review.read_only:
+            return "read-only"
+        if self.trouble:
+            return "NOT SAVED"
+        return "in journal" if self.review.unsaved else "saved"
+
+    def say(self, message: str) -> None:
+        self.message = message
+        self.redraw()
+
+    def complain(self, error: CafaError) -> None:
+        self.app.clear_notifications()
+        self.app.notify("\n".join(map(plain, str(error).splitlines())), severity="error", markup=False, timeout=12)
+
+    def labels_changed(self) -> None:
+        self.measure()
+        self._save_when_idle()
+
+    def everything_changed(self) -> None:
+        self.reread()
+        self.labels_changed()
+
+    def measure(self) -> None:
+        """WER and CEER do not depend on labels, so they are worked out once."""
+        scoring = not self.scored and self.review.analysis.is_done(SCORES)
+
+        def done(metrics: Row) -> None:
+            self.metrics = metrics | {name: self.metrics[name] for name in _SCORED if not scoring}
+            self.scored |= scoring
+            self.redraw()
+
+        self.jobs.start("metrics", partial(overall, self.review, needs=[SCORES] * scoring), done)
+
+    def _analyse(self, passes: tuple[Pass, ...]) -> None:
+        def report(title: str, done: int, total: int) -> None:
+            self.progress = f"{title} {done / total:.0%}" if done < total else ""
+
+        def done(_: None) -> None:
+            if not self.scored:
+                self.measure()
+            self._analyse(passes[1:])
+
+        def refuse(error: CafaError) -> None:
+            self.refusal = error
+            self.app.call_later(self.app.action_quit)
+
+        self.review.analysis.progress, self.progress = report, ""
+        if passes:
+            self.jobs.start("analysis", partial(self.review.analysis.ensure, passes[:1]), done, refuse)
+
+    def _poll(self) -> None:
+        def done(changed: bool) -> None:
+            if changed:
+                self.everything_changed()
+
+        self.redraw()
+        if "poll" not in self.jobs and "reload" not in self.jobs:
+            self.jobs.start("poll", self.review.poll, done, self._failed)
+
+    def _failed(self, error: CafaError) -> None:
+        if isinstance(error, RunChangedError):
+            self._reload()
+        elif self.trouble != str(error):
+            self.trouble = str(error)
+            self.complain(error)
+        self.redraw()
+
+    def _reload(self) -> None:
+        old, signature = self.review, self.review.file.current_signature()
+
+        def done(fresh: Review) -> None:
+            fresh.reveal = old.reveal
+            fresh.identify(old.reviewer, old.blind)
+            self.review, self.scored, self.trouble = fresh, False, ""
+            self.say(f"{fresh.file.name} changed on disk, and was read again.")
+            self.everything_changed()
+            self._analyse(PASSES)
+
+        def failed(error: CafaError) -> None:
+            if not isinstance(error, RunChangedError):
+                self._unreadable = signature
+                self._failed(CafaError(f"The file changed. {error}", "Labels stay safe in the journal meanwhile."))
+
+        if "reload" not in self.jobs and signature != self._unreadable:
+            self.jobs.start("reload", lambda: score_if_quick(old.reopened()), done, failed)
+
+    def _save_when_idle(self) -> None:
+        if self._idle:
+            self._idle.stop()
+        if self.review.unsaved:
+            self._idle = self.app.set_timer(IDLE_SECONDS, self.save)
+
+    def save(self, message: str = "") -> None:
+        def done(_: None) -> None:
+            file, self.trouble = self.review.file, ""
+            copied = f"Labels are in {file.labelled_copy.name}; {file.name} is never rewritten."
+            self.say(copied if not file.text and self.review.book.last else message or self.message)
+            self._save_when_idle()
+
+        # A save is never cancelled. One that is asked for meanwhile follows when it ends.
+        if "save" not in self.jobs:
+            self.jobs.start("save", self.review.save, done, self._failed)
+
+    async def close(self) -> None:
+        """The last write-back. If it fails, `refusal` says why once the screen is gone."""
+
+        def failed(error: CafaError) -> None:
+            self.refusal = self.refusal or error
+
+        for name in ("analysis", "reload"):
+            self.jobs.cancel(name)
+        if self.review.unsaved:
+            self.say("Writing the labels back…")
+            await self.jobs.wait("save")
+            self.jobs.start("save", self.review.save_merging, lambda _: None, failed)
+            await self.jobs.wait("save")

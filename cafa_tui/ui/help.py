@@ -1,0 +1,47 @@
+"""The help page: the rubric, what the screen's words mean, and every key."""
+
+from rich.columns import Columns
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from cafa_tui.model import EXPLANATIONS, QUADRANTS, TIERS
+from cafa_tui.policy import Policy
+from cafa_tui.reports.tables import COLOURS, TIER_STYLES, say, table
+from cafa_tui.ui.keys import SECTIONS
+
+_TERMS = {
+    "ASR-IFR": "the share of trials that work as text and fail as audio, with its 95% interval",
+    "WER": "misheard words for each word said",
+    "CEER": "missing and invented entities for each one expected; a changed value counts twice",
+    "CIER": "the mean weight of the labelled trials; one whose audio passed counts as 0",
+    "suite": "where CIER will end once all is labelled; it closes when every failure has a tier",
+    "[-a-] {+b+}": "a was said, and b was heard instead; ∅ is nothing; ••• is masked",
+    "≠ and ?": "beside a tier: reviewers disagree; worth a second look",
+    "from text": "read from the two texts by rules, not annotated; it never enters CEER",
+    "in journal": "the label is safe, and goes into the run file in a moment",
+}
+
+
+def _titled(title: str, body: RenderableType) -> Group:
+    return Group(Text(title, "bold blue"), body, "")
+
+
+def help_page(policy: Policy, width: int) -> RenderableType:
+    tiers = [
+        (Text(f"{tier[1]}  {tier}", TIER_STYLES[tier]), f"{policy.weights[tier]:g}", say(policy.rubric[tier]))
+        for tier in TIERS
+    ]
+    quadrants = [
+        (Text(name, COLOURS[name]), say(f"{EXPLANATIONS[name]}: {policy.owners[name] or 'no action'}"))
+        for name in QUADRANTS
+    ]
+    keys = [
+        _titled(title, table(["", ""], [(Text(f"{key.shown:<9}", "bold"), key.help) for key in section]))
+        for title, section in SECTIONS.items()
+    ]
+    return Group(
+        _titled("Tiers: ask what would have happened to the caller", table(["Key", "Weight", "Rubric"], tiers)),
+        Columns(keys, width=(width - 2) // 2) if width >= 130 else Group(*keys),
+        _titled("Whose failure it is", table(["", ""], quadrants)),
+        _titled("On the screen", table(["", ""], [(Text(term, "bold"), text) for term, text in _TERMS.items()])),
+    )

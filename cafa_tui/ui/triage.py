@@ -1,0 +1,231 @@
+"""The first screen: quadrants, trials with their tiers, and the evidence for the one under the cursor."""
+
+from dataclasses import replace
+from functools import partial
+
+from textual.app import ComposeResult
+
+from cafa_tui.errors import CafaError
+from cafa_tui.model import Group, View
+from cafa_tui.reports.text import counted
+from cafa_tui.review.filters import WORST_FIRST, filters, orders
+from cafa_tui.review.guard import checked_condition
+from cafa_tui.review.selection import Listing
+from cafa_tui.review.suggestions import Suggestion, suggest
+from cafa_tui.review.trials import Trial
+from cafa_tui.ui.board import board_height, board_lines
+from cafa_tui.ui.desk import Desk
+from cafa_tui.ui.dialogs import Choice, Form, Picker
+from cafa_tui.ui.grid import Grid
+from cafa_tui.ui.labelling import as_reviewer, ask_tier, preview_decision
+from cafa_tui.ui.lines import Asked, Lines
+from cafa_tui.ui.panes import pane_lines
+from cafa_tui.ui.trial_actions import TrialActions
+from cafa_tui.ui.trial_grid import TrialGrid
+from cafa_tui.ui.view import GridView, Navigator
+
+_LISTING_SECONDS = 1.0
+
+
+class TriageView(TrialActions, GridView):
+    hints = ("0", "1", "2", "3", "4", "enter", "u", "n", "/", "f", "]", "e", "space", "b", "o", "a", "m", "ctrl+p")
+
+    def __init__(self, desk: Desk, navigator: Navigator) -> None:
+        super().__init__(desk, navigator)
+        self.view = View()
+        self.trials = TrialGrid()
+        self.grids = [self.trials]
+        self._trial: Trial | None = None
+        self._suggestion: Suggestion | None = None
+        self._board = Lines(lambda width, _: board_lines(desk, self.view.quadrant, width, self.app.size.height))
+        self._panes = Lines(lambda *size: pane_lines(self.app.console, self._trial, self._suggestion, *size))
+        self._board_shows: object = None
+        self._former: tuple[Listing, int] | None = None
+        """The rows and the cursor to go back to, while new rows are being listed."""
+
+    def compose(self) -> ComposeResult:
+        yield from (self._board, self.trials, self._panes)
+
+    def on_mount(self) -> None:
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        width, height = self.app.size
+        self._board.styles.height = board_height(self.desk, width, height)
+        self._panes.styles.height = max(min(height // 4, 11), 7 if height >= 22 else 4)
+
+    @property
+    def marks(self) -> set[int]:
+        return self.trials.marks
+
+    def status(self) -> str:
+        view = self.view
+        parts = [view.quadrant, *(group.title for group in view.groups), view.where, view.search and f"“{view.search}”"]
+        what = " · ".join(filter(None, parts)) or "All trials"
+        place = f"{self.trials.row + 1:,} of {self.trials.count:,}" if self.trials.count else "0"
+        return f"{place} · {what}" + f" · {len(self.marks):,} marked" * bool(self.marks)
+
+    def redraw(self) -> None:
+        shows = self.desk.metrics, self.desk.scored, self.view.quadrant
+        if shows != self._board_shows:
+            self._board_shows = shows
+            self._board.redraw()
+
+    def load(self) -> None:
+        listing = self.trials.listing
+        if listing and listing.review is not self.desk.review:
+            # Trial numbers, and the groups made of them, meant rows of the file as it was.
+            self.marks.clear()
+            self._list(replace(self.view, groups=()), near=self._trial)
+        else:
+            self.trials.forget()
+            self.moved()
+
+    def _list(self, view: View, trial_no: int | None = None, near: Trial | None = None) -> None:
+        review, old, row = self.desk.review, self.trials.listing, self.trials.row
+
+        def work() -> tuple[Listing, int | None]:
+            listing = Listing(review, view)
+            return listing, listing.find(near["test_id"], near["condition"]) if near else trial_no and listing.position(
+                trial_no
+            )
+
+        def done(result: tuple[Listing, int | None]) -> None:
+            self.view = view
+            self.trials.show_listing(result[0], result[1] or 0, "No trial matches. Press a to show all.")
+            if self._former:
+                self._former[0].close()
+            self._former = None
+            self.moved()
+
+        def failed(error: CafaError) -> None:
+            self._give_up()
+            self.desk.complain(error)
+
+        # Until the new rows are there, no key can land on the old ones.
+        self._former = (old, row) if old else self._former
+        self.trials.show_listing(None, empty="Finding the trials… esc cancels.")
+        self.moved()
+        self.desk.jobs.start("listing", work, done, failed)
+
+    def _give_up(self) -> None:
+        if self._former:
+            self.trials.show_listing(*self._former)
+            self._former = None
+            self.moved()
+
+    async def show(self, view: View, trial_no: int | None = None) -> None:
+        """A listing that comes quickly is waited for, so that the next keys land on it."""
+        self._list(view, trial_no)
+        with self.app.batch_update():
+            await self.desk.jobs.wait("listing", max(_LISTING_SECONDS, self.desk.patience))
+
+    def moved(self) -> None:
+        def suggested(suggestion: Suggestion | None) -> None:
+            self._suggestion = suggestion
+            self._panes.redraw()
+
+        trial = self.trials.current()
+        if trial is not self._trial:
+            self._trial, self._suggestion = trial, None
+            self._panes.redraw()
+            self.desk.jobs.cancel("suggestion")
+            if trial and not trial.tier:
+                self.desk.jobs.start("suggestion", partial(suggest, trial), suggested, after=0.05)
+        super().moved()
+
+    def labelled(self, advance: bool) -> None:
+        self.do_move(int(advance))
+
+    def go_to(self, trial_no: int | None) -> None:
+        row = self.trials.listing.position(trial_no) if self.trials.listing and trial_no else None
+        if row is not None:
+            self.trials.go(row)
+            self.moved()
+
+    async def do_next_unlabelled(self) -> None:
+        listing = self.trials.listing
+        row = listing.next_unlabelled(self.trials.row) if listing else None
+        if row is None and listing and self.view != View():
+            await self.show(View())
+            row = self.trials.listing.next_unlabelled(-1) if self.trials.listing else None
+        if row is not None:
+            self.trials.go(row)
+            self.moved()
+        elif self.trials.listing:
+            self.desk.say("Every failure has a tier.")
+            await self.navigator.offer_passing()
+
+    def do_mark(self) -> None:
+        if trial := self.trials.current():
+            self.marks.symmetric_difference_update({trial.number})
+            self.do_move(1)
+
+    async def do_bulk(self) -> None:
+        if (listing := self.trials.listing) and listing.count:
+            what = f"the {counted(listing.count, 'trial')} in this view"
+            decide = partial(preview_decision, self.desk, what, listing.group.condition)
+            await as_reviewer(self.desk, partial(ask_tier, self.desk, f"Which tier for {what}?", decide))
+
+    async def do_search(self) -> None:
+        async def search(text: str) -> None:
+            await self.show(replace(self.view, search=text))
+
+        await Form(
+            self.desk, "Search", {"Words in a text, test, condition, intent or note": self.view.search}, search
+        ).open()
+
+    async def do_filter(self, typed: str = "") -> None:
+        async def chosen(choice: Group | str) -> None:
+            if isinstance(choice, Group):
+                await self.show(replace(self.view, groups=tuple(dict.fromkeys((*self.view.groups, choice)))))
+                return
+            try:
+                checked_condition(self.desk.review, choice)
+            except CafaError:
+                await self.do_filter(choice)
+                raise
+            await self.show(replace(self.view, where=choice, groups=self.view.groups if choice else ()))
+
+        choices = [*(Choice(group.title, group) for group in filters(self.desk.review)), Choice("no filter", "")]
+        title = "Filter: choose, or type SQL such as wer > 0.5"
+        await Picker(self.desk, title, choices, chosen, lambda text: Choice(f"SQL: {text}", text), typed).open()
+
+    async def do_order(self, column: str | None = None) -> None:
+        if column is None:
+            choices = [Choice("failures first", ""), *(Choice(name, name) for name in orders(self.desk.review))]
+            await Picker(self.desk, "Order by (the same again reverses it)", choices, self.do_order).open()
+        else:
+            descending = not self.view.descending if column == self.view.order else column in WORST_FIRST
+            await self.show(replace(self.view, order=column or None, descending=descending and bool(column)))
+
+    async def do_open(self) -> None:
+        if self.trials.current():
+            await self.navigator.do_view("Trial")
+
+    async def step_back(self) -> bool:
+        """Drops the latest thing that narrows the view, if there is one."""
+        view = self.view
+        if self.desk.jobs.cancel("listing"):
+            self._give_up()
+        elif self.marks:
+            self.marks.clear()
+            self.trials.redraw()
+        else:
+            wider = (replace(view, search=""), replace(view, groups=view.groups[:-1]), replace(view, where=""), View())
+            if (wanted := next((each for each in wider if each != view), None)) is None:
+                return False
+            await self.show(wanted, self._trial.number if self._trial else None)
+        return True
+
+    def on_grid_clicked(self, clicked: Grid.Clicked) -> None:
+        if clicked.row is None:
+            self.post_message(Asked("order", clicked.column.key))
+        elif clicked.column.key == "impact_level":
+            clicked.prevent_default()
+            self.moved()
+            self.post_message(Asked("pick_tier"))
+
+    async def do_pick_tier(self) -> None:
+        if trial := self.trials.current():
+            await ask_tier(self.desk, f"Tier of {trial['test_id']} {trial['condition']}", self._decide)

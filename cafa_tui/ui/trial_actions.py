@@ -1,0 +1,104 @@
+"""The keys that act on the trial under the cursor, in the Triage view and the Trial view alike."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from cafa_tui.model import TIERS, View
+from cafa_tui.reports.text import counted
+from cafa_tui.review import labelling
+from cafa_tui.review.audio import Player
+from cafa_tui.review.drilldown import drill_down, similar_group
+from cafa_tui.review.labelling import Decision
+from cafa_tui.review.selection import numbered
+from cafa_tui.review.suggestions import suggest
+from cafa_tui.review.trials import Trial, fetch_trials
+from cafa_tui.ui.labelling import as_reviewer, ask_remarks, preview, preview_decision
+from cafa_tui.ui.saving import ask_path
+from cafa_tui.ui.trial_grid import TrialGrid
+from cafa_tui.ui.view import BaseView
+
+PLAYER = Player()
+
+
+class TrialActions(BaseView):
+    trials: TrialGrid
+
+    @property
+    def marks(self) -> set[int]:
+        """Where there are any, they are acted on in place of the trial under the cursor."""
+        return set()
+
+    def labelled(self, advance: bool) -> None:
+        raise NotImplementedError
+
+    async def _decide(self, decision: Decision) -> None:
+        trial, marks = self.trials.current(), self.marks
+
+        async def record() -> None:
+            assert trial
+            labelling.decide(trial, decision)
+            did = (
+                f"{decision.tier} {TIERS[decision.tier]}" if decision.tier else "cleared" if decision.clear else "noted"
+            )
+            self.desk.message = f"{trial['test_id']} {trial['condition']}: {did}"
+            self.trials.refetch_current()
+            self.labelled(advance=decision.tier is not None)
+            self.desk.labels_changed()
+
+        if marks:
+            group = numbered(counted(len(marks), "marked trial"), sorted(marks))
+            await preview_decision(self.desk, group.title, group.condition, decision, marks.clear)
+        elif trial and (trial.tier or not decision.clear):
+            await as_reviewer(self.desk, record)
+
+    async def do_label(self, tier: str) -> None:
+        await self._decide(Decision(tier))
+
+    async def do_clear(self) -> None:
+        await self._decide(Decision(clear=True))
+
+    async def do_accept(self) -> None:
+        review, trial = self.desk.review, self.trials.current()
+        chosen = fetch_trials(review, sorted(self.marks)) if self.marks else [trial] if trial else []
+        offers = [
+            (each.number, offer.tier, f"suggestion: {offer.reason}") for each in chosen if (offer := suggest(each))
+        ]
+        if not offers:
+            self.desk.say("There is no suggestion to accept.")
+        elif self.marks:
+            await preview(
+                self.desk, "Accept the suggestions", partial(labelling.plan_each, review, offers), self.marks.clear
+            )
+        else:
+            await self._decide(Decision(offers[0][1], origin=offers[0][2]))
+
+    async def do_edit(self) -> None:
+        if trial := self.trials.current():
+            title = (
+                counted(len(self.marks), "marked trial") if self.marks else f"{trial['test_id']} {trial['condition']}"
+            )
+            given = ("", "") if self.marks else (trial.note, trial.owner)
+            await as_reviewer(self.desk, partial(ask_remarks, self.desk, title, *given, self._decide))
+
+    def do_play(self) -> None:
+        if trial := self.trials.current():
+            self.desk.say(f"Playing {PLAYER.play(trial)}")
+
+    async def do_similar(self) -> None:
+        if trial := self.trials.current():
+            await self.navigator.open_trials(View(groups=(similar_group(trial),)))
+
+    async def do_ticket(self) -> None:
+        from cafa_tui.reports.documents import ticket
+        from cafa_tui.review.exports import write_text
+
+        def write(trial: Trial, text: str, path: Path) -> None:
+            write_text(trial.review, path, text)
+
+        if trial := self.trials.current():
+            text = ticket(drill_down(trial, wait=False))
+            self.app.copy_to_clipboard(text)
+            name = re.sub(r"[^\w-]+", "_", f"ticket-{trial['test_id']}-{trial['condition']}")[:80]
+            title = "The ticket is copied, if your terminal allows it. Save it too?"
+            await ask_path(self.desk, title, f"{name}.md", partial(write, trial, text))

@@ -1,0 +1,116 @@
+"""The table of trials: a window on a listing, fetched a page at a time."""
+
+from collections.abc import Callable, Sequence
+
+from rich.text import Text
+
+from cafa_tui.reports.diffs import what_changed
+from cafa_tui.reports.figures import NAMES
+from cafa_tui.reports.tables import COLOURS, say, tier_text
+from cafa_tui.reports.text import cell, decimal
+from cafa_tui.review.console import NEVER_MASKED
+from cafa_tui.review.groups import hidden_column
+from cafa_tui.review.selection import Listing
+from cafa_tui.review.trials import Trial, fetch_trials
+from cafa_tui.scoring.masking import HIDDEN
+from cafa_tui.ui.grid import Column, Grid
+
+_PAGE = 32
+_PAGES_KEPT = 30
+
+
+def _tier(trial: Trial) -> Text:
+    mark = " ≠" if trial["disputed"] else " ?" if trial["second_look"] else ""
+    return Text.assemble(tier_text(trial.tier), (mark, "bold yellow"))
+
+
+def _other(trial: Trial, name: str) -> Text:
+    text = decimal(trial[name], 2) if isinstance(trial[name], float) else cell(trial[name] or "")
+    if name in NEVER_MASKED or not isinstance(trial[name], str):
+        return Text(text)
+    return Text(HIDDEN if hidden_column(trial.review, name) else trial.review.shown(text))
+
+
+_CELLS: dict[str, Callable[[Trial], Text]] = {
+    "impact_level": _tier,
+    "attribution": lambda trial: Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
+    "word_errors": what_changed,
+    "reference_text": lambda trial: say(trial.said[:400]),
+    "label_owner": lambda trial: say(trial.owner, "" if trial["label_owner"] else "dim"),
+    "label_note": lambda trial: say(trial.note),
+    **{
+        name: lambda trial, name=name: Text(decimal(trial[name], 2))
+        for name in ("wer", "ceer", "semantic_wer", "entity_wer")
+    },
+}
+# These are shown in the panes, where they are masked together.
+_NO_COLUMN = ("reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json", "word_errors")
+
+
+class TrialGrid(Grid):
+    def __init__(self) -> None:
+        super().__init__(self._choose_columns, self._trial_cells)
+        self.listing: Listing | None = None
+        self.marks: set[int] = set()
+        self._pages: dict[int, list[Trial]] = {}
+        self.prepare = self._fetch
+        self.is_marked = lambda row: bool((trial := self._cached(row)) and trial.number in self.marks)
+
+    def show_listing(self, listing: Listing | None, row: int = 0, empty: str = "") -> None:
+        self.listing = listing
+        self._pages.clear()
+        self.show(listing.count if listing else 0, row, empty)
+
+    def forget(self) -> None:
+        self._pages.clear()
+        self.redraw()
+
+    def _fetch(self, start: int, stop: int) -> None:
+        for page in range(start // _PAGE, (stop - 1) // _PAGE + 1):
+            if self.listing and page not in self._pages:
+                if len(self._pages) > _PAGES_KEPT:
+                    del self._pages[max(self._pages, key=lambda kept: abs(kept - page))]
+                numbers = self.listing.numbers(page * _PAGE, (page + 1) * _PAGE)
+                self._pages[page] = fetch_trials(self.listing.review, numbers)
+
+    def _cached(self, row: int) -> Trial | None:
+        page = self._pages.get(row // _PAGE, [])
+        return page[row % _PAGE] if row % _PAGE < len(page) else None
+
+    def current(self) -> Trial | None:
+        self._fetch(self.row, self.row + 1)
+        return self._cached(self.row)
+
+    def refetch_current(self) -> None:
+        if trial := self.current():
+            self._pages[self.row // _PAGE][self.row % _PAGE] = fetch_trials(trial.review, [trial.number])[0]
+            self.redraw_row(self.row)
+
+    def _choose_columns(self, width: int) -> list[Column]:
+        if self.listing is None:
+            return []
+        view, lengths = self.listing.view, self.listing.review.file.widths
+        wide = width >= 150
+        longest = 24 if wide else 14
+        columns = [
+            Column("Tier", 5, "impact_level"),
+            Column("Test", max(min(lengths["test_id"], longest), 5), "test_id"),
+            Column("Condition", max(min(lengths["condition"], longest + 1), 10), "condition"),
+            *[Column("Whose", 10, "attribution")] * (width >= 110),
+            Column("WER", 4, "wer", right=True),
+            *[Column("CEER", 5, "ceer", right=True)] * bool(lengths["expected_entities_json"]),
+            *[Column("Sem. WER, from text", 20, "semantic_wer", right=True)] * (width >= 180),
+            *[Column("Risk", min(max(lengths["risk_tier"], 5), 11 if wide else 6), "risk_tier")]
+            * bool(lengths["risk_tier"]),
+            Column("What changed", 8, "word_errors", stretch=4),
+            *[Column("Said", 8, "reference_text", stretch=5), Column("Owner", 12, "label_owner")] * wide,
+            *[Column("Note", 5, "label_note", stretch=1)] * wide,
+        ]
+        if view.order and view.order not in (*_NO_COLUMN, *(column.key for column in columns)):
+            columns.insert(3, Column(view.order, min(len(view.order) + 1, 14), view.order))
+        arrow = "▼" if view.descending else "▲"
+        return [column._replace(title=column.title + arrow * (column.key == view.order)) for column in columns]
+
+    def _trial_cells(self, row: int, columns: Sequence[Column]) -> list[Text]:
+        trial = self._cached(row)
+        return [_CELLS[c.key](trial) if c.key in _CELLS else _other(trial, c.key) for c in columns] if trial else []
