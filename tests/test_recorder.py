@@ -90,13 +90,14 @@ def test_resampling_keeps_pitch_and_level():
     ("entities", "forms"),
     [
         ({"amount": "75"}, ["send seventy five dollars", "Send $75.", "send $75.00", "Send seventy-five bucks"]),
-        ({"amount": "1100"}, ["send eleven hundred dollars", "Send $1,100", "send 1100"]),
+        ({"amount": "1100"}, ["send eleven hundred dollars", "Send $1,100", "send 1100", "11 hundred dollars"]),
         ({"amount": "20000"}, ["send twenty thousand dollars", "send $20 thousand", "send 20 thousand dollars"]),
         ({"amount": "3.05"}, ["send three dollars and five cents", "send $3.05", "send $3 and 5 cents"]),
-        ({"date": "7th"}, ["pay on the seventh", "Pay on the 7th."]),
+        ({"date": "7th"}, ["pay on the seventh", "Pay on the 7th.", "pay on the 7"]),
         ({"date": "May 22"}, ["pay on May twenty-second", "pay on May 22", "pay on the 22nd of May"]),
+        ({"date": "October 9"}, ["pay on October ninth", "pay on Oct. 9"]),
         ({"pin": "3104"}, ["PIN three one oh four", "pin is 3-1-0-4.", "P.I.N. 3,104", "pin 3, 1, 0, 4", "pin 31 04"]),
-        ({"pin": "0077"}, ["pin zero zero double seven", "pin 0077", "pin oh oh seven seven"]),
+        ({"pin": "0077"}, ["pin zero zero double seven", "P-I-N 0077", "pin oh oh seven seven"]),
     ],
 )
 def test_the_nlu_ignores_form(entities, forms):

@@ -52,8 +52,11 @@ _WORDS = {
     "biller": r"\b(electric|water|gas|phone|internet|cable|insurance|mortgage|rent|tax)\b",
     "card_type": r"\b(credit|debit)\b",
 }
-_MONTH = "(january|february|march|april|may|june|july|august|september|october|november|december)"
+_MONTH_NAMES = "january|february|march|april|may|june|july|august|september|october|november|december"
+_MONTHS = {name[:length]: name.title() for name in _MONTH_NAMES.split("|") for length in (3, 4, None)}
+_MONTH = f"({'|'.join(_MONTHS)})"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?\b"
+_SUFFIXES = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 
 
 def understand(text: str) -> tuple[str, dict[str, str]]:
@@ -76,12 +79,14 @@ def _amount(text: str) -> str:
 
 
 def _date(text: str) -> str:
-    if match := re.search(rf"\b{_MONTH},? (?:the )?{_DAY}", text):
-        return f"{match[1].title()} {match[2]}"
+    if match := re.search(rf"\b{_MONTH}[.,]? (?:the )?{_DAY}", text):
+        return f"{_MONTHS[match[1]]} {match[2]}"
     if match := re.search(rf"\b{_DAY} (?:of )?{_MONTH}\b", text):
-        return f"{match[2].title()} {match[1]}"
+        return f"{_MONTHS[match[2]]} {match[1]}"
+    if day := _first(r"\b(\d\d?)(?:st|nd|rd|th)\b", text) or _first(r"\bon the (\d\d?)\b", text):
+        return day + _SUFFIXES.get(int(day), "th")
     weekday = _first(r"\b((?:mon|tues|wednes|thurs|fri|satur|sun)day)\b", text).title()
-    return weekday or _first(r"\b(\d\d?(?:st|nd|rd|th)|today|tomorrow|yesterday)\b", text)
+    return weekday or _first(r"\b(today|tomorrow|yesterday)\b", text)
 
 
 def _accounts(text: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ _DIGIT = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|\d)"
 _SPOKEN = (
     (r"\bcan(?:'t|not)\b", "can not"),
     (r"n't\b", " not"),
-    (r"\bp\.?i\.?n\b\.?", "pin"),
+    (r"\bp[.-]?i[.-]?n\b\.?", "pin"),
     (r"\b(un|de|re)[- ](?=lock|block|freez|activat|set)", r"\1"),
     (r"(?<=\w)-(?=\w)", " "),
     (r"\ba (?=hundred|thousand|dollar)", "one "),
@@ -18,8 +18,9 @@ _SPOKEN = (
 )
 _NUMERIC = (
     (r"(?<=\d),(?=\d{3}\b)", ""),
-    (r"(\d+) 1000\b(?= dollar)", r"\g<1>000"),
-    (r"\$(\d+) 1000\b", r"$\g<1>000"),
+    # "16 hundred" has become "16 100".
+    (r"(\d+) 1(000?)(?= dollar)", r"\1\2"),
+    (r"(\$\d+) 1(000?)\b", r"\1\2"),
     (r"\$?(\d+(?:\.\d+)?) (?:dollar|buck)s?\b", r"$\1"),
     (r"(\$\d+),?(?: and)? (\d) cents?\b", r"\1.0\2"),
     (r"(\$\d+),?(?: and)? (\d\d) cents\b", r"\1.\2"),
