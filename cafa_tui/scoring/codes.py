@@ -1,7 +1,5 @@
 """Reads what is spelled out (account numbers, references, names letter by letter), and numbers that stand alone."""
 
-from itertools import groupby
-
 from cafa_tui.scoring.dates import read_day_first, read_numeric_date
 from cafa_tui.scoring.language import Term
 from cafa_tui.scoring.money import read_amount
@@ -9,32 +7,36 @@ from cafa_tui.scoring.numbers import decimal, number_at
 from cafa_tui.scoring.tokens import Found, Tokens, is_numeral
 
 _ZERO_OR_O = ("0", "o")
+_MOST_PIECES = 64
 _LONG = 7  # from here on, a bare string of digits is an identifier rather than a count
 
 
 def read_code(tokens: Tokens, at: int) -> Found | None:
     """Two or more letters or groups of digits in a row: "K B four two", "555-0142", "double oh seven"."""
+    words = tokens.words
+    if words[at] in ("a", "i") and words[at] == words[at + 1] == words[at + 2]:
+        return None  # a stutter
     pieces: list[Term] = []
-    starts: list[int] = []
-    end = at
-    while (found := _piece(tokens, end, pieces)) and (not pieces or _continues(tokens, end, pieces[-1], found[0])):
+    last = end = at
+    while len(pieces) < _MOST_PIECES and (found := _piece(tokens, end, pieces)):
+        if pieces and tokens.gaps[end] != " " and not _continues(tokens, end, pieces[-1], found[0]):
+            break
         pieces.append(found[0])
-        starts.append(end)
-        end = found[1]
-    if len(pieces) > 1 and _is_a_word(tokens, starts[-1], pieces[-2]):
+        last, end = end, found[1]
+    if len(pieces) > 1 and _is_a_word(tokens, last, pieces[-2]):
         pieces.pop()
-        end = starts.pop()
-    if not pieces or (len(pieces) == 1 and tokens.words[at] not in tokens.language.repeaters):
+        end = last
+    if not pieces or (len(pieces) == 1 and words[at] not in tokens.language.repeaters and not _is_letter_a(tokens, at)):
         return None
-    value = "".join(piece[0] for piece in pieces)
+    value = "".join([piece[0] for piece in pieces])
     if _opens_with_a_word(tokens, at, value, pieces):
         return None
-    terms: list[Term] = []
-    for certain, group in groupby(pieces, lambda piece: len(piece) == 1):
-        terms += [("".join(piece[0] for piece in group),)] if certain else group
+    terms = pieces[:1]
+    for piece in pieces[1:]:
+        terms[-1:] = [(terms[-1][0] + piece[0],)] if len(piece) == len(terms[-1]) == 1 else [terms[-1], piece]
     if value.isalpha():
         return Found(end, tuple(terms), "letters", value)
-    if len(terms) == 1 and value.isdigit() and 2 < len(value) < 6 and tokens.gaps[starts[1 % len(starts)]] == " ":
+    if len(pieces) < 4 and len(terms) == 1 and value.isdigit() and tokens.gaps[last] in (" ", "-"):
         terms = [(value, *_prices(pieces))]
     return Found(end, tuple(terms), "digits", value.upper())
 
@@ -69,13 +71,13 @@ def read_lone_number(tokens: Tokens, at: int) -> Found | None:
 
 def _is_a_pronoun(tokens: Tokens, at: int) -> bool:
     cued = tokens.words[at - 1] in tokens.language.pronoun_cues and tokens.linked(at)
-    return cued or tokens.words[at + 1] in ("of", "moment", "second", "sec", "another")
+    return cued or tokens.words[at + 1] in ("of", "moment", "second", "sec", "another", "more")
 
 
 def _prices(pieces: list[Term]) -> Term:
-    """ "Twelve fifty" may be a price, which a recogniser writes with a currency of its own choosing."""
+    """A spoken "twelve fifty" may be a price, which a recogniser writes with a currency of its own choosing."""
     cents = "".join(piece[0] for piece in pieces[1:])
-    if len(cents) != 2 or (len(pieces) > 2 and cents[0] != "0"):
+    if len(cents) != 2 or len(pieces[0][0]) > 3 or (len(pieces) > 2 and cents[0] != "0"):
         return ()
     price = decimal(pieces[0][0], cents)
     return price, f"{price}usd", f"{price}gbp", f"{price}eur"
@@ -103,7 +105,7 @@ def _piece(tokens: Tokens, at: int, before: list[Term]) -> tuple[Term, int] | No
         if words[at + 1] == "hundred" and number.end > at + 2 and words[at + 2] != "and" and len(number.value) == 3:
             # In "one eight hundred five five five", the first five is not part of 805.
             return (number.value, f"{number.value[0]}00{int(number.value[1:])}"), number.end
-        return ((word, at + 1)[:1], at + 1) if words[number.end - 1] == "k" else ((number.value,), number.end)
+        return ((word,), at + 1) if before and words[number.end - 1] == "k" else ((number.value,), number.end)
     if word.isalpha() and ((before and not gaps[at]) or _prefixes_digits(tokens, at)):
         return (word,), at + 1
     return None
@@ -126,11 +128,11 @@ def _prefixes_digits(tokens: Tokens, at: int) -> bool:
         return False
     if len(word) > 3 or gap != " ":
         return not gap or (gap == "-" and len(word) <= 3)
-    return tokens.text[tokens.starts[at] : tokens.ends[at]].isupper() and not tokens.text.isupper() and word != "ok"
+    return tokens.in_capitals(at) and word != "ok"
 
 
 def _zero(tokens: Tokens, at: int, before: str) -> tuple[Term, int] | None:
-    """ "Oh" is a zero among digits, a letter among letters, and otherwise an exclamation."""
+    """An "oh" is a zero among digits, a letter among letters, and otherwise an exclamation."""
     language, word, following = tokens.language, tokens.words[at], tokens.next_word(at + 1)
     number = number_at(tokens, at + 1) if following else None
     digit_next = following in language.zeros or following in language.repeaters or bool(number and number.within(0, 9))
@@ -157,10 +159,16 @@ def _is_a_word(tokens: Tokens, at: int, before: Term) -> bool:
     return before[0].isdigit() or gaps[at] != gaps[at - 1]
 
 
+def _is_letter_a(tokens: Tokens, at: int) -> bool:
+    """An "a" that no noun follows: "A as in apple", "plan A."."""
+    words = tokens.words
+    return words[at] == "a" and (words[at + 1] in ("as", "for") or (not words[at + 1] and tokens.gaps[at + 1] in "."))
+
+
 def _opens_with_a_word(tokens: Tokens, at: int, value: str, pieces: list[Term]) -> bool:
-    """ "I I", "a 4 digit code" and "il y a" spell nothing."""
+    """The likes of "I I", "a 4 digit code" and "il y a" spell nothing."""
     if tokens.words[at] not in ("a", "i", "y"):
         return False
-    if not value.strip("ai") or value == "ya":
+    if value in ("ii", "aa", "ia", "ya"):
         return True
     return tokens.gaps[at + 1] == " " and len(pieces) == 2 and pieces[1][0].isdigit() and len(value) < 5

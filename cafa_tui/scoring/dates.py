@@ -1,17 +1,17 @@
 """Reads calendar dates, relative dates and times of day. Nothing depends on today's date."""
 
-from cafa_tui.scoring.language import Term
+from cafa_tui.scoring.language import Term, phrases
 from cafa_tui.scoring.money import currency_after
 from cafa_tui.scoring.numbers import Number, number_at
 from cafa_tui.scoring.tokens import Found, Tokens
 
-_MONTHS = ("", "January", "February", "March", "April", "May", "June", "July", "August", "September", "October")
-_MONTHS += ("November", "December")
+_NAMES = "January, February, March, April, May, June, July, August, September, October, November, December"
+_MONTHS = dict(enumerate(phrases(_NAMES), 1))
 _PIVOT = 40  # two-digit years below this are in the 2000s
 
 
 def read_month_first(tokens: Tokens, at: int) -> Found | None:
-    """ "March 5, 2025", "March the fifth", "March 2025", "in March"."""
+    """Reads "March 5, 2025", "March the fifth", "March 2025", "in March"."""
     language, words = tokens.language, tokens.words
     month, after = language.months[words[at]], at + 1
     if tokens.gaps[after].strip(" -/.,"):
@@ -29,7 +29,7 @@ def read_month_first(tokens: Tokens, at: int) -> Found | None:
 
 
 def read_day_first(tokens: Tokens, at: int) -> Found | None:
-    """ "5 March 2025", "the fifth of March", "on the fifth", "in 2019"."""
+    """Reads "5 March 2025", "the fifth of March", "on the fifth", "in 2019"."""
     language, words = tokens.language, tokens.words
     number = number_at(tokens, at)
     if number is None:
@@ -44,7 +44,8 @@ def read_day_first(tokens: Tokens, at: int) -> Found | None:
             as_said = f"{number.value}{words[name]}{year_text}"
             return _named(tokens, end, language.months[words[name]], number.value, year_text, as_said)
     before = words[at - 1]
-    if before in language.the and number.within(1, 31) and (number.ordinal or language.day_first):
+    cued = before in language.the or (number.ordinal and before in language.date_cues)
+    if cued and number.within(1, 31) and (number.ordinal or language.day_first):
         if tokens.ends_phrase(number.end) and words[at] not in language.ones:
             return Found(number.end, ((number.value,),), "date", f"day {int(number.value)}")
     elif before in language.date_cues and before not in ("for", "of", "from", "by"):
@@ -55,7 +56,7 @@ def read_day_first(tokens: Tokens, at: int) -> Found | None:
 
 
 def read_numeric_date(tokens: Tokens, at: int) -> Found | None:
-    """ "2025-03-05", "3/5/25", "05.03.2025", "22/04"."""
+    """Reads "2025-03-05", "3/5/25", "05.03.2025", "22/04"."""
     words, gaps = tokens.words, tokens.gaps
     mark = gaps[at + 1]
     if words[at].count(".") == 2:
@@ -87,18 +88,24 @@ def read_numeric_date(tokens: Tokens, at: int) -> Found | None:
 
 
 def read_period(tokens: Tokens, at: int) -> Found | None:
-    """ "next week", "in seven days", "two weeks ago", "la semaine prochaine"."""
+    """Reads "next week", "in seven days", "two weeks ago", "la semaine prochaine"."""
     language, words = tokens.language, tokens.words
-    lead = words[at] in language.period_leads
+    lead = _longest(words, at, language.period_leads)
     number = number_at(tokens, at + lead)
     unit = number.end if number else at + lead
     if words[unit] not in language.periods or (number and number.ordinal):
         return None
-    tail = words[unit + 1] in language.period_tails
+    tail = _longest(words, unit + 1, language.period_tails)
     if not lead and not tail:
         return None
     said = [*words[at : at + lead], *([number.value] if number else []), *words[unit : unit + 1 + tail]]
-    return Found(unit + 1 + tail, tuple((word,) for word in said), "date", " ".join(said))
+    terms = tuple((word, language.short[word]) if word in language.short else (word,) for word in said)
+    return Found(unit + 1 + tail, terms, "date", " ".join(said))
+
+
+def _longest(words: list[str], at: int, listed: frozenset[str]) -> int:
+    """How many words from `at` on make a listed phrase."""
+    return 1 if words[at] in listed else next((n for n in (2, 3) if " ".join(words[at : at + n]) in listed), 0)
 
 
 def _names_a_code(tokens: Tokens, at: int) -> bool:
@@ -126,8 +133,6 @@ def _year(tokens: Tokens, at: int) -> Number | None:
     if gap.strip(" ,-/'") and not (gap == ". " and words[at - 1] in language.months):
         return None
     at += words[at] in language.of
-    if words[at : at + 2] == ["two", "thousand"]:
-        tokens.numbers.pop(at, None)
     year = _pair(tokens, at)
     if year is None:
         return None
@@ -166,10 +171,7 @@ def _value(month: int, day: int, year: str) -> str:
 
 def _digits(first: int, second: int, year: str) -> Term:
     """How a date sounds when it is read out as numbers."""
-    starts = [f"{first:02}{second:02}"]
-    # Without its zeros, 1/12 would be 11/2.
-    if not (first == 1 and 10 < second < 30) and not (first in (11, 12) and second < 10):
-        starts += [f"{first}{second}", f"{first:02}{second}", f"{first}{second:02}"]
+    starts = (f"{first:02}{second:02}", f"{first}{second}", f"{first:02}{second}", f"{first}{second:02}")
     full = _full_year(year)
     years = (full, full[2:]) if _full_year(full[2:]) == full else (full,)
     return tuple(dict.fromkeys(start + end for start in starts for end in years))

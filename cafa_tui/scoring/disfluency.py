@@ -7,10 +7,8 @@ from cafa_tui.scoring.tokens import Tokens, is_numeral
 
 _SOUNDS = """noise|laugh|cough|sigh|throat|silence|pause|music|audible|intelligible|static|beep|breath|sniff|chuckl|
     background|crosstalk|typing|click|ring|sound|bruit|rire|toux|musique|soupir"""
-_TAG = re.compile(
-    rf"\[[^\[\]0-9]{{0,60}}\]|</?[^<>0-9@\s]{{1,30}}>|[(*{{][a-z ]{{0,30}}?\b(?:in|un)?(?:{_SOUNDS})[a-z ]{{0,30}}[)*}}]",
-    re.IGNORECASE | re.VERBOSE,
-)
+_DESCRIBED = rf"[(*{{][a-z ]{{0,30}}?\b(?:in|un)?(?:{_SOUNDS})[a-z ]{{0,30}}[)*}}]"
+_TAG = re.compile(r"\[[^\[\]0-9]{0,60}\]|</?[^<>0-9@\s]{1,30}>|" + _DESCRIBED, re.IGNORECASE | re.VERBOSE)
 # These answer a question, though their halves are hesitations.
 _GRUNTS = {("uh", "huh"): "mhm", ("mm", "hmm"): "mhm", ("mm", "hm"): "mhm", ("um", "hmm"): "mhm", ("um", "hum"): "mhm"}
 _LONGEST_REPEAT = 4
@@ -33,15 +31,19 @@ def drop_hesitations(tokens: Tokens) -> None:
             words[at - 1] = _GRUNTS[words[at - 1], words[at]]
             tokens.remove(at)
         elif words[at] in hesitations:
-            opens_code = gaps[at + 1] in ("", "-") and is_numeral(words[at + 1])
+            opens_code = is_numeral(words[at + 1]) and (gaps[at + 1] in ("", "-") or tokens.in_capitals(at))
             if not opens_code and (gaps[at] or not at):
                 tokens.remove(at)
 
 
-def is_broken_off(tokens: Tokens, at: int) -> bool:
-    """ "tra- transfer", "c-c-card", "I wa- I want"."""
+def is_broken_off(tokens: Tokens, at: int, listed: bool) -> bool:
+    """As in "tra- transfer", "c-c-card", "I wa- I want". A `listed` word must be taken up again."""
     word, gap = tokens.words[at], tokens.gaps[at + 1]
-    if not word.isalpha() or word in tokens.language.cardinals or (gap == "-" and len(word) > 3):
+    if not word.isalpha() or word in tokens.language.cardinals or is_numeral(tokens.words[at + 1]):
+        return False
+    if len(word) > 1 and not listed and (gap != "-" or at + 1 == tokens.count):
+        return True
+    if gap == "-" and len(word) > 3:
         return False
     ahead = tokens.words[at + 1 : at + 4]
     if gap == "-" or len(word) == 1:
@@ -52,7 +54,7 @@ def is_broken_off(tokens: Tokens, at: int) -> bool:
 
 
 def set_repeats_aside(terms: list[Term], spelled: set[int]) -> None:
-    """ "I want I want to" is "I want to". Digits and the terms at `spelled` count each time."""
+    """Makes "I want I want to" equal "I want to". Digits and the terms at `spelled` count each time."""
     places = [at for at, term in enumerate(terms) if term[0]]
     words = [terms[at][0] for at in places]
     for start, word in enumerate(words):

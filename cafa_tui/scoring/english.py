@@ -14,7 +14,8 @@ _CONTRACTIONS = {f"{verb}{ending}": f"{verb} not" for verb in _NEGATED.split() f
     because: cause, cuz, cos, coz; until: till, til; them: em; you all: y'all; through: thru; though: tho"""
 )
 _VARIANTS = table(
-    """no: nope, nah, naw; yes: yup, yep, yeah; at: @; percent: %; underscore: _; z: zed, zee; dot: full stop;
+    """no: nope, nah, naw; yes: yup, yep, yeah; at: @; percent: %; underscore: _; z: zed, zee; dot: full stop, period;
+    at: at sign, at symbol;
     check: cheque; checks: cheques; checking: chequing; checkbook: chequebook; paycheck: paycheque; gray: grey;
     program: programme; license: licence; defense: defence; offense: offence; practice: practise; mom: mum;
     center: centre; centers: centres; meter: metre; meters: metres; theater: theatre; liter: litre; tire: tyre;
@@ -64,18 +65,18 @@ ENGLISH = Language(
         fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth fiftieth
         sixtieth seventieth eightieth ninetieth hundredth thousandth"""),
     ordinal_suffixes=wordset("st nd rd th"),
-    scales={"dozen": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "lakh": 10**5, "million": 10**6}
-    | {"millions": 10**6, "crore": 10**7, "billion": 10**9, "trillion": 10**12},
+    scales={"dozen": 12, "dozens": 12, "hundred": 100, "thousand": 10**3, "grand": 10**3, "lakh": 10**5}
+    | {"million": 10**6, "millions": 10**6, "crore": 10**7, "billion": 10**9, "trillion": 10**12},
     ones=wordset("a"),
     conjunction="and",
     points=wordset("point"),
     minus=wordset("minus negative"),
-    halves=wordset("half"),
+    fractions={"half": "0.5", "quarter": "0.25"},
     zeros=wordset("oh o"),
     repeaters={"double": 2, "triple": 3, "treble": 3, "quadruple": 4},
     not_counts=wordset("first second"),
     pronoun_cues=wordset("""that this the which any no some every each another other new old right wrong last next
-        first second same different a my your previous latest"""),
+        first second same different a my your previous latest have got"""),
     code_cues=wordset("""account acct card code pin number ending ends digits reference ref id zip postcode phone
         extension routing cvv cvc ssn otp iban passcode confirmation case ticket"""),
     function_words=wordset("""to from for on in into at and or but of with by until till please is was it i we you
@@ -98,9 +99,9 @@ ENGLISH = Language(
     days={day: day for day in _DAYS.split()}
     | table("""monday: mondays; tuesday: tues; thursday: thurs; friday: fri, fridays;
         day after tomorrow: day after tomorrow; day before yesterday: day before yesterday"""),
-    periods=wordset("day days week weeks weekend fortnight month months year years"),
+    periods=wordset("minutes hour hours morning evening day days week weeks weekend month months year years"),
     period_leads=wordset("in next last this past"),
-    period_tails=wordset("ago"),
+    period_tails=frozenset({"ago", "from now"}),
     hours=wordset("o'clock oclock"),
     hesitations=wordset("uh uhh uhhh um umm ummm uhm er err erm ah ahh aah eh ehm hm hmm hmmm mm mmm ooh"),
     fillers=tuple(
@@ -111,7 +112,7 @@ ENGLISH = Language(
         bye, goodbye, good bye, dash, hyphen, slash, o'clock, oclock, o clock""")
     ),
     articles=("a", "an", "the"),
-    assents=tuple(phrases("ok, okay, kay, alright, all right, alrighty, yeah, yea, ya, yah, yep, yup, mhm, mmhmm")),
+    assents=tuple(phrases("ok, okay, kay, alright, all right, alrighty, sure, yeah, yea, ya, yah, yep, yup, mhm")),
     yes="yes",
     same=_CONTRACTIONS | _VARIANTS | _BRITISH,
     short=table(_SHORT),
@@ -125,6 +126,7 @@ ENGLISH = Language(
         joint: joint account; business: business account; retirement: retirement account"""),
     ordinary=tuple(
         phrases("""checking my, checking the, checking on, checking if, checking to see, close to, no problem,
-        no worries, do you know, did you know, if you know, as well, would like, i'd like""")
+        no worries, do you know, did you know, if you know, as well, would like, i'd like, not sure,
+        make sure, you sure""")
     ),
 )

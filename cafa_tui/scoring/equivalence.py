@@ -1,25 +1,32 @@
 """Counts the word errors between two lists of terms that no choice of spelling or spacing explains."""
 
+from collections.abc import Sequence
+
 from rapidfuzz.distance import Levenshtein
 
 from cafa_tui.scoring.language import Term
 
-_EFFORT = 40  # states a term: long runs of words that may be absent would otherwise cost their square
+# Long runs of words that may be absent, or one endless word, would otherwise cost their square.
+_STATES, _STATES_A_TERM, _LONGEST_COMPOUND = 2000, 4, 2000
+_FEW_EDITS = 10
 
 
-def counted(terms: list[Term]) -> list[str]:
+def counted(terms: Sequence[Term]) -> list[str]:
+    """The words that are not set aside."""
     return [term[0] for term in terms if term[0]]
 
 
-def count_errors(said: list[Term], heard: list[Term]) -> int:
-    said_words, heard_words = counted(said), counted(heard)
+def count_errors(said: Sequence[Term], heard: Sequence[Term], said_words: list[str], heard_words: list[str]) -> int:
+    """The words are the `counted` ones of each side."""
     if said_words == heard_words:
         return 0
-    # The whole is tried first, since an alignment of "5 55" with "55 5" pairs the wrong words.
+    if _no_spelling_helps(said, heard):
+        return Levenshtein.distance(said_words, heard_words)
+    # The whole is tried first, since an alignment of "5 55 5" with "55 5 5" pairs the wrong words.
     if _shared(said, heard) == (len(said), len(heard)):
         return 0
-    said_at = [-1, *(at for at, term in enumerate(said) if term[0]), len(said)]
-    heard_at = [-1, *(at for at, term in enumerate(heard) if term[0]), len(heard)]
+    said_at = [-1, *[at for at, term in enumerate(said) if term[0]], len(said)]
+    heard_at = [-1, *[at for at, term in enumerate(heard) if term[0]], len(heard)]
     errors = i = j = 0
     for block in Levenshtein.editops(said_words, heard_words).as_matching_blocks():
         if (block.a, block.b) != (i, j):
@@ -30,7 +37,22 @@ def count_errors(said: list[Term], heard: list[Term]) -> int:
     return max(errors, 1)
 
 
-def _unexplained(said: list[Term], heard: list[Term]) -> int:
+def _no_spelling_helps(said: Sequence[Term], heard: Sequence[Term]) -> bool:
+    """A quick test that settles most pairs: of the terms that differ, none starts or ends one of the other side."""
+    edits = Levenshtein.editops(said, heard)
+    if len(edits) > _FEW_EDITS:
+        return False
+    lost: Term = ()
+    gained: Term = ()
+    for edit in edits:
+        lost += said[edit.src_pos] if edit.tag != "insert" else ()
+        gained += heard[edit.dest_pos] if edit.tag != "delete" else ()
+    return not any(
+        a.startswith(b) or b.startswith(a) or a.endswith(b) or b.endswith(a) for a in lost if a for b in gained if b
+    )
+
+
+def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> int:
     """The errors in one stretch that differs, once what its two ends share is taken off."""
     for _ in range(2):
         if not said or not heard:
@@ -40,32 +62,42 @@ def _unexplained(said: list[Term], heard: list[Term]) -> int:
     return max(len(counted(said)), len(counted(heard)))
 
 
-def _mirrored(terms: list[Term]) -> list[Term]:
-    return [tuple(spelling[::-1] for spelling in term) for term in reversed(terms)]
+def _mirrored(terms: Sequence[Term]) -> list[Term]:
+    return [tuple([spelling[::-1] for spelling in term]) for term in reversed(terms)]
 
 
-def _shared(said: list[Term], heard: list[Term]) -> tuple[int, int]:
+def _shared(said: Sequence[Term], heard: Sequence[Term]) -> tuple[int, int]:
     """The longest beginnings of the two that can be spelled with the same letters, spaces aside."""
     best = 0, 0
     # A state is the terms used on each side, and the letters that either side has spelled beyond the other.
     stack = [(0, 0, "", "")]
     seen = set(stack)
-    limit = _EFFORT * (len(said) + len(heard) + 1)
+    limit = _STATES + _STATES_A_TERM * (len(said) + len(heard))
     while stack and len(seen) < limit:
         i, j, ahead, behind = stack.pop()
-        if not ahead and not behind and i + j > sum(best):
+        level = not ahead and not behind
+        if level and i + j > sum(best):
             best = i, j
             if best == (len(said), len(heard)):
                 break
         steps = []
-        if i < len(said) and not ahead:
-            steps += [(i + 1, j, spelling, behind) for spelling in said[i]]
-        if j < len(heard) and not behind and (ahead or not heard[j][0]):
+        if j < len(heard) and not behind:
             steps += [(i, j + 1, ahead, spelling) for spelling in heard[j] if ahead or not spelling]
+        if i < len(said) and not ahead:
+            spellings = said[i][:2] if level and j < len(heard) and _are_dates(said[i], heard[j]) else said[i]
+            steps += [(i + 1, j, spelling, behind) for spelling in spellings]
+        if level and i < len(said) and j < len(heard) and said[i] == heard[j]:
+            steps.append((i + 1, j + 1, "", ""))  # last, so that it is tried first
         for i, j, left, right in steps:
             size = min(len(left), len(right))
-            state = i, j, left[size:], right[size:]
-            if left[:size] == right[:size] and state not in seen:
-                seen.add(state)
-                stack.append(state)
+            if left[:size] == right[:size] and abs(len(left) - len(right)) < _LONGEST_COMPOUND:
+                state = i, j, left[size:], right[size:]
+                if state not in seen:
+                    seen.add(state)
+                    stack.append(state)
     return best
+
+
+def _are_dates(first: Term, second: Term) -> bool:
+    """Two full dates compare by their first spellings alone: read out as digits, 1/12 would be 11/2."""
+    return all(term[0].strip("/").count("/") == 2 for term in (first, second))

@@ -4,10 +4,10 @@ from cafa_tui.scoring.language import CURRENCIES, Language, phrases, table, word
 
 _MONTHS = """janvier janv jan, février fevrier févr fév fev, mars, avril avr, mai, juin, juillet juil, août aout,
     septembre sep, octobre oct, novembre nov, décembre decembre déc dec"""
-_DAYS = "lundi mardi mercredi jeudi vendredi samedi dimanche demain hier"
+_DAYS = "lundi mardi mercredi jeudi vendredi samedi dimanche demain hier lendemain"
 _ORDINAL_STEMS = """un deux trois quatr cinqu six sept huit neuv dix onz douz treiz quatorz quinz seiz vingt trent
     quarant cinquant soixant cent mill"""
-_SCALES = {"douzaine": 12, "mille": 10**3, "million": 10**6, "milliard": 10**9}
+_SCALES = {"douzaine": 12, "mille": 10**3, "million": 10**6, "milliard": 10**9, "billion": 10**12}
 _VERBS = """activer ajouter annuler augmenter bloquer changer clôturer confirmer contester débloquer déposer
     désactiver diminuer fermer garder modifier rembourser remplacer résilier retirer signaler supprimer transférer
     verser virer"""
@@ -25,7 +25,7 @@ FRENCH = Language(
     conjunction="et",
     points=wordset("virgule"),
     minus=wordset("moins"),
-    halves=wordset("demi demie"),
+    fractions={"demi": "0.5", "demie": "0.5"},
     repeaters={"double": 2, "triple": 3},
     not_counts=wordset("un une premier première"),
     code_cues=wordset("compte carte code numéro terminant termine finissant référence identifiant téléphone dossier"),
@@ -45,7 +45,7 @@ FRENCH = Language(
     days={day: day for day in _DAYS.split()}
     | table("aujourd'hui: aujourd'hui; après-demain: après demain; avant-hier: avant hier"),
     periods=wordset("jour jours semaine semaines mois an ans année années"),
-    period_leads=wordset("dans ce cette"),
+    period_leads=frozenset({"dans", "ce", "cette", "il y a"}),
     period_tails=wordset("prochain prochaine dernier dernière"),
     hours=wordset("h heure heures"),
     hesitations=wordset("euh euhh heu heuh eh ah hum hm hmm mm mmh bah ben beh hein"),

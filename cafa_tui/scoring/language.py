@@ -50,7 +50,7 @@ class Language(NamedTuple):
     conjunction: str = ""
     points: frozenset[str] = frozenset()
     minus: frozenset[str] = frozenset()
-    halves: frozenset[str] = frozenset()
+    fractions: Mapping[str, str] = {}
     zeros: frozenset[str] = frozenset()  # zero only among digits
     repeaters: Mapping[str, int] = {}
     not_counts: frozenset[str] = frozenset()  # number words that, alone, seldom count anything
@@ -72,8 +72,8 @@ class Language(NamedTuple):
     the: frozenset[str] = frozenset()
     days: Mapping[str, str] = {}
     periods: frozenset[str] = frozenset()
-    period_leads: frozenset[str] = frozenset()
-    period_tails: frozenset[str] = frozenset()
+    period_leads: frozenset[str] = frozenset()  # of up to three words
+    period_tails: frozenset[str] = frozenset()  # of up to two
     hours: frozenset[str] = frozenset()
 
     # Form

@@ -15,6 +15,8 @@ _DECIMAL_COMMA = wordset("bg ca cs da de el es et fi hr hu id it lt lv nb nl no 
 _NEUTRAL = Language(), Language(decimal_comma=True)
 _MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?$")
 _DOTTED_PHONE = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d\d(?:\.\d\d){4}")
+# Groups of letters and digits, none of them a long word: "gb29 nwbk 6016".
+_CODE = re.compile(r"(?=.*[0-9])(?!.*[a-z]{5})[a-z0-9]+(?:[ -][a-z0-9]+)+")
 _PERCENT = (["%"], ["percent"], ["per", "cent"], ["pour", "cent"], ["pourcent"])
 _WEEKDAYS = wordset("mon tue wed thu fri sat sun")
 
@@ -40,7 +42,10 @@ def read_literal(text: str, code: str) -> tuple[str, str]:
             if found and found.end == tokens.count and (opening[:1] == "-") <= (found.value[0] in "-0"):
                 value, _, currency = found.value.partition(" ") if found.kind == "amount" else (found.value, "", "")
                 return _fold(value), currency
-    return _fold(_with_numerals(tokens)), ""
+    text = _fold(_with_numerals(tokens))
+    if _CODE.fullmatch(text):
+        return text.replace(" ", "").replace("-", ""), ""
+    return text[:-1] if text[-1:] in ".!?" and text[-2:-1].isalpha() else text, ""
 
 
 def _fold(text: str) -> str:

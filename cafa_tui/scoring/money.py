@@ -2,16 +2,14 @@
 
 from decimal import Decimal
 
-from cafa_tui.scoring.language import SYMBOLS, Term
+from cafa_tui.scoring.language import SYMBOLS, Term, wordset
 from cafa_tui.scoring.numbers import EXACT, Number, decimal, negated, number_at, plain, sign_at
 from cafa_tui.scoring.tokens import Found, Tokens, is_numeral
 
 # Words that start a currency of several words without being one.
-_QUALIFIERS = frozenset(
-    {"us", "u", "c", "ca", "au", "nz", "hk", "r", "american", "canadian", "australian", "british", "swiss"}
-    | {"japanese", "mexican", "indian", "new", "hong", "singapore", "livre", "livres"}
-)
-PREFIXES = frozenset({"us", "c", "ca", "au", "nz", "hk", "r"})
+_QUALIFIERS = wordset("""us u c ca au nz hk r american canadian australian british swiss japanese mexican indian new
+    hong singapore livre livres""")
+_PREFIXES = wordset("us c ca au nz hk r")
 
 
 def currency_at(tokens: Tokens, at: int) -> tuple[str, int] | None:
@@ -21,7 +19,7 @@ def currency_at(tokens: Tokens, at: int) -> tuple[str, int] | None:
         for end in (at + 3, at + 2, at + 1):
             code = currencies.get(" ".join(words[at:end]))
             # "US$" is one sign, while "pay us $5" holds a pronoun.
-            if code and not (words[at] in PREFIXES and words[at + 1] == "$" and tokens.gaps[at + 1]):
+            if code and not (words[at] in _PREFIXES and words[at + 1] == "$" and tokens.gaps[at + 1]):
                 return code, end
     return None
 
@@ -52,11 +50,9 @@ def read_amount(tokens: Tokens, at: int) -> Found | None:
         return None
     if currency := currency_after(tokens, number.end):
         return _with_cents(tokens, number.value, *currency)
-    if number.spelled and tokens.words[number.end] in language.cardinals:
-        return _spoken_price(tokens, number)
     if (codes := _cents_at(tokens, number.end)) and len(number.value) < 9:
         return _amount(plain(EXACT.divide(Decimal(number.value), 100)), codes, number.end + 1)
-    return None
+    return _spoken_price(tokens, number) if number.spelled and tokens.words[number.end] in language.cardinals else None
 
 
 def read_prefixed_amount(tokens: Tokens, at: int) -> Found | None:
@@ -84,11 +80,10 @@ def _cents_at(tokens: Tokens, at: int) -> Term | None:
     word = tokens.words[at]
     if word not in tokens.language.cents or not tokens.linked(at):
         return None
-    # The "p" of "50p", not that of a code or of "5 p.m."
-    if word == "p" and (tokens.gaps[at] or not tokens.gaps[at - 1] * (at > 1) + " " * (at == 1)):
-        return None
-    if word == "p" and tokens.words[at + 1] and (not tokens.gaps[at + 1] or tokens.words[at + 1] == "m"):
-        return None
+    if word == "p":  # that of "50p", but not of "4P7" or "5p.m."
+        following = tokens.words[at + 1]
+        if tokens.gaps[at] or following == "m" or not tokens.stands_apart(at - 1, at + 1):
+            return None
     return tokens.language.cents[word]
 
 
@@ -98,14 +93,15 @@ def _with_cents(tokens: Tokens, value: str, code: str, end: int, bare: bool = Tr
     if cents and cents.within(0, 99) and not cents.ordinal:
         named = _cents_at(tokens, cents.end) is not None
         # "twelve pounds fifty", but not "twelve pounds fifty times".
-        implied = bare and not joined and len(cents.value) == 2 and tokens.linked(end) and tokens.ends_phrase(cents.end)
+        last = cents.end == tokens.count if joined else tokens.ends_phrase(cents.end)
+        implied = bare and last and len(cents.value) == 2 and tokens.linked(end)
         if named or implied:
             return _amount(f"{value}.{cents.value:0>2}", (code,), cents.end + named)
     return _amount(value, (code,), end)
 
 
 def _spoken_price(tokens: Tokens, first: Number) -> Found | None:
-    """ "Two fifty dollars" is 250, or perhaps 2.50."""
+    """The words "two fifty dollars" mean 250, or perhaps 2.50."""
     second = number_at(tokens, first.end) if first.within(1, 99) and tokens.linked(first.end) else None
     if not second or not second.within(10, 99) or not (currency := currency_after(tokens, second.end)):
         return None

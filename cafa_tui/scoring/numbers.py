@@ -14,7 +14,7 @@ _GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:,[0-9]{2})*([,.'])[0-9]{3}(?:\2[0-9]{
 _DECIMAL = re.compile(r"([0-9]*)[.,]([0-9]+)")
 _LAST_GROUP = re.compile(r"[0-9]{3}(?:[.,][0-9]+)?")
 _SUFFIXES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "md": 10**9}
-_RESPELLED = {"zero": "zéro", "zéro": "zéro"}, {"naught": "zero", "a": "one"}
+_RESPELLED = {"en": {"naught": "zero", "a": "one"}, "fr": {"zero": "zéro"}}
 
 
 class Number(NamedTuple):
@@ -90,8 +90,10 @@ def _numeral(tokens: Tokens, at: int) -> Number | None:
     words, gaps, end = tokens.words, tokens.gaps, at + 1
     text = words[at]
     if len(text) < 4 and text.isdigit() and text[0] != "0" and gaps[at] != "-" and not words[at - 1].isdigit():
-        while gaps[end] == " " and text[-3:].isdigit() and text.isdigit() and _LAST_GROUP.fullmatch(words[end]):
+        while gaps[end] == " " and text.isdigit() and _LAST_GROUP.fullmatch(words[end]):
             text, end = text + words[end], end + 1
+    if not at and gaps[0] == "," and tokens.language.decimal_comma and text.isdigit():
+        text = f".{text}"
     if not text.isdigit():
         value = _punctuated(text, tokens.language.decimal_comma, words[end] in tokens.language.currencies)
         return Number(value, end) if value else None
@@ -114,9 +116,9 @@ def _punctuated(text: str, decimal_comma: bool, money: bool) -> str | None:
 @lru_cache(maxsize=1 << 14)
 def _convert(phrase: str, code: str) -> str:
     """The digits of a phrase that is exactly one number, else ""."""
-    from text_to_num import alpha2digit
+    from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
-    respelled = _RESPELLED[code == "en"]
+    respelled = _RESPELLED[code]
     written = alpha2digit(" ".join(respelled.get(word, word) for word in phrase.split()), code, 0)
     match = re.fullmatch(r"(0|[1-9][0-9]*)[^\W\d]*", written)
     return match[1] if match else ""
@@ -127,6 +129,7 @@ def _spelled(tokens: Tokens, at: int) -> Number | None:
     language, words, gaps = tokens.language, tokens.words, tokens.gaps
     phrase, end = words[at], at + 1
     value = _convert(phrase, language.code)
+    round_part = None
     while words[end - 1] not in language.ordinals:
         step = end + (words[end] == language.conjunction)
         word = words[step]
@@ -140,8 +143,12 @@ def _spelled(tokens: Tokens, at: int) -> Number | None:
         longer = f"{phrase} {word}" if step == end else f"{phrase} {words[end]} {word}"
         grown = _convert(longer, language.code)
         if not grown:
+            if round_part and word in language.scales:  # "two hundred and three hundred"
+                value, end = round_part
             break
         phrase, value, end = longer, grown, step + 1
+        if word in language.scales:
+            round_part = value, end
     return Number(value, end, True, words[end - 1] in language.ordinals) if value else None
 
 
@@ -150,9 +157,12 @@ def _idiom(tokens: Tokens, at: int) -> Number | None:
     language, word, following = tokens.language, tokens.words[at], tokens.next_word(at + 1)
     if word in language.ones and following in language.scales:
         return _spelled(tokens, at)
-    if word in language.halves:
-        end = at + 1 + (following in language.ones)
-        return Number("0.5", end, True) if language.scales.get(tokens.next_word(end), 0) > 100 else None
+    if word in language.fractions:
+        end = at + 1 + (following in language.of)
+        end += tokens.words[end] in language.ones
+        return Number(language.fractions[word], end, True) if language.scales.get(tokens.words[end], 0) > 100 else None
+    if word in language.ones and following in language.fractions:
+        return _idiom(tokens, at + 1)
     if word in language.points and tokens.words[at - 1] not in language.pronoun_cues:
         number = _with_fraction(tokens, Number("0", at, True))
         return number if number.end > at and language.code == "en" else None
@@ -165,7 +175,7 @@ def _with_fraction(tokens: Tokens, number: Number) -> Number:
         return number
     if words[at] == language.conjunction:
         half = at + 1 + (words[at + 1] in language.ones)
-        if words[half] not in language.halves:
+        if language.fractions.get(words[half]) != "0.5":
             return number
         scale = language.scales.get(words[at - 1], 1)  # "un million et demi"
         return Number(plain(EXACT.add(Decimal(number.value), Decimal(scale) / 2)), half + 1, True)
@@ -190,9 +200,9 @@ def _scaled(tokens: Tokens, number: Number, below: int) -> Number:
     if words[end] in _SUFFIXES:
         # Elsewhere the letter is part of a code or a unit: "12B", "AB12K9", "5m".
         money = words[end - 2] in SYMBOLS or tokens.next_word(end + 1) in language.currencies
-        alone = (gaps[end - 1] or end == 1) and (gaps[end + 1] or not words[end + 1])
+        alone = tokens.stands_apart(end - 1, end + 1)
         thousands = words[end] == "k" and alone and (not gaps[end] or "." in number.value)
-        if thousands or (money and (not gaps[end] or words[end] == "k")):
+        if thousands or (money and (not gaps[end] or words[end] == "k" or words[end + 1] in SYMBOLS)):
             return Number(plain(EXACT.multiply(value, _SUFFIXES[words[end]])), end + 1, number.spelled)
         return number
     if number.spelled and number.value.isdigit() and words[end] in language.cardinals:
@@ -201,6 +211,6 @@ def _scaled(tokens: Tokens, number: Number, below: int) -> Number:
         value, last, end = EXACT.multiply(value, scale), scale, end + 1
     if last >= 100 and tokens.linked(end):
         rest = _unsigned(tokens, end + (words[end] == language.conjunction), last)
-        if rest and not rest.ordinal and words[end] not in language.ones and 0 < Decimal(rest.value) < last:
+        if rest and not rest.ordinal and words[rest.end] not in language.scales and 0 < Decimal(rest.value) < last:
             value, end = EXACT.add(value, Decimal(rest.value)), rest.end
     return Number(plain(value), end, number.spelled) if last > 1 else number

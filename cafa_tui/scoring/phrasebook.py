@@ -13,10 +13,8 @@ _SIGNS: dict[str, Term] = {
     "+": ("", "plus"),
     "#": ("", "number", "hash", "numéro"),
     "&": ("", "and", "et", "n"),
-    "oh": ("", "oh", "0", "o"),
-    "un": ("", "un", "1"),
-    "une": ("", "une", "1"),
 }
+_DOMAINS = ("com", "org", "net", "edu", "gov", "co", "uk", "fr", "io", "ca")
 
 
 class Phrase(NamedTuple):
@@ -62,7 +60,7 @@ def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phr
 
     forms: dict[_Words, tuple[Term, ...]] = {}
     for phrase, code in language.currencies.items():
-        if len(phrase) > 3 and phrase.isalpha() or len(phrase) == 1:
+        if (len(phrase) > 3 and phrase.isalpha()) or len(phrase) == 1:
             forms[cut(phrase)] = ((code.lower(), phrase),)
     for words, short in merged("", dict(language.short)).items():
         forms[words] = (("".join(words), short.replace("'", "")),)
@@ -78,9 +76,11 @@ def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phr
     aside = merged("fillers", {phrase: phrase for phrase in (*language.fillers, *language.articles, *_SIGNS)})
     for words in aside.keys() | assents.keys():
         written = "".join(words).replace("'", "")
-        forms[words] = (("", language.yes, written) if words in assents else _SIGNS.get(written, ("", written)),)
-    if language.code != "fr":
-        forms.pop(("un",), None), forms.pop(("une",), None)
+        also = (language.yes,) * (words in assents) + ("0", "o") * (written in language.zeros)
+        also += ("1",) * (written in language.ones and written in language.cardinals)
+        forms[words] = (_SIGNS.get(written, ("", written, *also)),)
+    for domain in _DOMAINS:  # an address is the same with its last dots left out
+        forms[language.dot, domain] = ("", language.dot), (domain,)
 
     negations = merged("negations", {phrase: phrase for phrase in language.negations})
     negating = [words for words, terms in forms.items() if any(term[:1] in negations for term in terms)]

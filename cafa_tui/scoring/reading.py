@@ -10,10 +10,9 @@ from cafa_tui.scoring.language import Language, Term
 from cafa_tui.scoring.lexicon import Lexicon
 from cafa_tui.scoring.numbers import number_at
 from cafa_tui.scoring.phrasebook import build_phrasebook, spell
-from cafa_tui.scoring.tokens import Found, Tokens
+from cafa_tui.scoring.tokens import Found, Tokens, is_numeral
 
 Rule = Callable[[Tokens, int], Found | None]
-_DOMAINS = frozenset({"com", "org", "net", "edu", "gov", "co", "uk", "fr", "io", "ca"})
 _SECOND_NEGATIONS = frozenset({"pas", "jamais", "rien", "aucun", "aucune", "ni"})
 
 
@@ -28,12 +27,22 @@ class TextEntity(NamedTuple):
 
 def read_quantity(tokens: Tokens, at: int) -> Found | None:
     """Whatever starts with a number: a date, a time, an amount, a code, or the number itself."""
+    language, words, gaps = tokens.language, tokens.words, tokens.gaps
+    number = number_at(tokens, at)
+    if number is None and not is_numeral(words[at]):
+        return money.read_amount(tokens, at) or codes.read_code(tokens, at)
+    # Each rule would refuse by itself: these tests only spare the calls, which are most of a number's cost.
+    end = number.end if number else at + 1
+    following = words[end]
+    marked = number is None or gaps[end] not in (" ", "")
+    timed = marked or following in language.hours or not times.MERIDIEMS.isdisjoint(words[end : end + 3])
+    dated = following in language.months or following in language.of or words[at - 1] in language.the
     return (
-        dates.read_numeric_date(tokens, at)
-        or times.read_time(tokens, at)
+        (dates.read_numeric_date(tokens, at) if marked else None)
+        or (times.read_time(tokens, at) if timed else None)
         or money.read_amount(tokens, at)
-        or dates.read_day_first(tokens, at)
-        or dates.read_period(tokens, at)
+        or (dates.read_day_first(tokens, at) if dated or words[at - 1] in language.date_cues else None)
+        or (dates.read_period(tokens, at) if following in language.periods else None)
         or codes.read_code(tokens, at)
         or codes.read_lone_number(tokens, at)
     )
@@ -52,8 +61,8 @@ def rules_by_word(language: Language) -> dict[str, tuple[Rule, ...]]:
         (money.read_prefixed_amount, {name.split()[0] for name in language.currencies} | language.minus),
         (times.read_time_by_fraction, set(times.FRACTIONS)),
         (dates.read_month_first, set(language.months)),
-        (read_quantity, numbers | language.halves),
-        (dates.read_period, language.period_leads | language.periods),
+        (read_quantity, numbers | set(language.fractions)),
+        (dates.read_period, {lead.split()[0] for lead in language.period_leads} | language.periods),
         (codes.read_code, {*ascii_lowercase, *language.zeros, *language.repeaters} - numbers),
         (_read_ne, {"ne", "n'"} if language.code == "fr" else set()),
     ]
@@ -92,7 +101,9 @@ class Reader:
                 terms += ((word,),) if word.isalpha() and word.isascii() else spell(word, self._language)
                 continue
             end, found, kind, value = self._find(tokens, at)
-            if kind == "letters":
+            if kind == "letters" and value == "ok" and value in phrases:
+                found = phrases[value][-1].terms
+            elif kind == "letters":
                 spelled.update(range(len(terms), len(terms) + len(found)))
             elif kind:
                 signed = value[0] == "-" and gaps[at][-1:] == "-"
@@ -100,8 +111,6 @@ class Reader:
             terms += found
         if len(set(terms)) < len(terms):
             set_repeats_aside(terms, spelled)
-        if not any(term[0] for term in terms) and any(self._language.yes in term for term in terms):
-            terms = [(self._language.yes,)]
         return tuple(entities), terms
 
     def _find(self, tokens: Tokens, at: int) -> tuple[int, tuple[Term, ...], str, str]:
@@ -109,7 +118,7 @@ class Reader:
         word = words[at]
         if "." <= word < ":":
             return read_quantity(tokens, at) or (at + 1, ((word,),), "", "")
-        if tokens.gaps[at + 1][:1] in ("-", "—") and is_broken_off(tokens, at):
+        if tokens.gaps[at + 1][:1] in ("-", "—") and is_broken_off(tokens, at, word in self._phrases):
             return at + 1, (("", word),), "", ""
         for rule in self._rules.get(word, ()):
             if found := rule(tokens, at):
@@ -123,9 +132,9 @@ class Reader:
         return at + 1, spell(word, self._language), "", ""
 
     def _dot(self, tokens: Tokens, at: int) -> Term:
-        """A full stop between two words counts in an address, and elsewhere may or may not have been said."""
+        """A full stop between two words counts before the @ of an address, and elsewhere may or may not have been said."""
         words, gaps = tokens.words, tokens.gaps
         ahead = next((i for i in range(at + 1, at + 7) if words[i] == "@" or " " in gaps[i]), at)
         in_name = words[ahead] == "@" and len(words[at]) + len(words[at - 1]) > 2
         spoken = (self._language.dot, "dot")
-        return spoken if in_name or words[at] in _DOMAINS else ("", *spoken)
+        return spoken if in_name else ("", *spoken)

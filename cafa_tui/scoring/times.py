@@ -4,11 +4,12 @@ from cafa_tui.scoring.numbers import number_at
 from cafa_tui.scoring.tokens import Found, Tokens
 
 FRACTIONS = {"half": 30, "quarter": 15}
+MERIDIEMS = frozenset({"am", "pm", "a", "p"})
 _DIRECTIONS = {"past": 1, "after": 1, "to": -1}
 
 
 def read_time(tokens: Tokens, at: int) -> Found | None:
-    """ "3:30 pm", "three thirty p.m.", "three o'clock", "15h30"."""
+    """Reads "3:30 pm", "three thirty p.m.", "three o'clock", "15h30"."""
     words, gaps = tokens.words, tokens.gaps
     hour = number_at(tokens, at)
     if hour is None or hour.ordinal:
@@ -27,13 +28,14 @@ def read_time(tokens: Tokens, at: int) -> Found | None:
     zero = tokens.next_word(end) in tokens.language.zeros
     minutes = number_at(tokens, end + zero) if tokens.linked(end) else None
     if minutes and not minutes.ordinal and (minutes.within(1, 9) if zero else minutes.within(0, 59)):
-        if marked or ((zero or len(minutes.value) == 2) and _meridiem(tokens, minutes.end)):
+        two_digits = zero or len(minutes.value) == 2
+        if marked or (two_digits and _meridiem(tokens, minutes.end)):
             return _time(tokens, int(hour.value), int(minutes.value), minutes.end)
     return _time(tokens, int(hour.value), 0, end) if marked or _meridiem(tokens, end) else None
 
 
 def read_time_by_fraction(tokens: Tokens, at: int) -> Found | None:
-    """ "half past three", "quarter to four"."""
+    """Reads "half past three", "quarter to four"."""
     direction = _DIRECTIONS.get(tokens.next_word(at + 1))
     hour = number_at(tokens, at + 2) if direction else None
     if not direction or not hour or not hour.within(1, 12):

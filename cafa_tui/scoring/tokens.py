@@ -63,6 +63,16 @@ class Tokens:
         word = self.next_word(at)
         return not word or word in self.language.function_words
 
+    def stands_apart(self, at: int, end: int) -> bool:
+        """Whether no other token touches those from `at` to `end`."""
+        return bool(self.gaps[at] or not at) and bool(self.gaps[end] or not self.words[end])
+
+    def in_capitals(self, at: int) -> bool:
+        """Whether a token is set off by capitals, in a text that is not all capitals but for it."""
+        start, end = self.starts[at], self.ends[at]
+        around = self.text[max(start - 20, 0) : start] + self.text[end : end + 20]
+        return self.text[start:end].isupper() and not around.isupper()
+
     def remove(self, at: int) -> None:
         """Takes a token out along with its commas, as if it had not been said."""
         around = self.gaps[at] + self.gaps.pop(at + 1)
