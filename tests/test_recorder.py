@@ -12,7 +12,7 @@ from cafa_tui.sample_runs.recorder.conditions import CONDITIONS, RATE, Audio, Co
 from cafa_tui.sample_runs.recorder.nlu import understand
 from cafa_tui.sample_runs.recorder.pairing import pair
 from cafa_tui.sample_runs.recorder.recording import record
-from cafa_tui.sample_runs.recorder.suite import Case
+from cafa_tui.sample_runs.recorder.suite import Case, read_suite
 
 from cafa_tui.errors import CafaError
 
@@ -201,3 +201,21 @@ def test_bad_input_is_refused_before_anything_is_recorded(run, options, message)
 def test_the_command_reports_an_error_without_a_traceback(tmp_path, capsys):
     assert main([str(tmp_path / "run.csv"), "--suite", str(tmp_path / "absent.csv")]) == 2
     assert "Cannot read" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["baseline.csv", "candidate.csv"])
+def test_a_sample_run_is_what_the_suite_and_the_nlu_make_of_its_transcripts(name):
+    rows = rows_of(SAMPLES / name)
+    heard = {(row["test_id"], row["condition"]): row["asr_transcript"] for row in rows}
+    expected = [
+        trial
+        for case in read_suite(SAMPLES / "suite.csv")
+        for trial in pair(case, {c.name: heard[case.test_id, c.name] for c in CONDITIONS}, understand)
+    ]
+    assert [{column: row[column] for column in expected[0]} | {"impact_level": ""} for row in rows] == expected
+
+
+def test_the_clips_are_small_and_belong_to_the_candidate():
+    clips = {SAMPLES / row["audio_path"] for row in rows_of(SAMPLES / "candidate.csv") if row["audio_path"]}
+    assert clips == set((SAMPLES / "audio").iterdir())
+    assert sum(clip.stat().st_size for clip in clips) < 500_000
