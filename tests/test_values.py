@@ -21,7 +21,9 @@ en | 3 | third | 3rd | the third | THREE | ３
 en | 1 | one | first
 en | 2024-11-02 | November 2, 2024 | 2 Nov 2024 | the second of November twenty twenty four | 11/02/2024 | 2024/11/2
 en | 2024-11-02 | Saturday, November 2nd, 2024 | Sat, 2 Nov 2024 | 2024-11-02T00:00:00 | 02-Nov-2024 | Nov. 2, 2024
-en | 2024-11-23 | 23/11/2024 | 11/23/24 | 23.11.2024
+en | 2024-11-23 | 23/11/2024 | 11/23/24 | 23.11.2024 | 23 Nov 24
+en | 2024-11 | November 2024 | nov 2024
+en | 101112 | 10-11-12 | 10 11 12
 en | November 2 | 2nd of November | nov second
 en | 15:00 | 3 pm | 3:00 P.M. | three pm | 15:00:00
 en | 0071 | 0 0 7 1 | 00-71 | zero zero seven one | oh oh seven one | double oh seven one
@@ -88,6 +90,13 @@ def test_spellings_of_one_value_are_equal(line):
 def test_different_values_stay_apart(line):
     values = read(line)
     assert [(a, b) for a in values for b in values if a < b and equal(values[a], values[b])] == []
+
+
+@given(
+    st.lists(st.sampled_from(["Zoé", "ROY", "Straße", "oh", "double", "half", "a", "dozen", "May", "İ"]), min_size=1)
+)
+def test_the_quick_path_for_names_agrees_with_the_reader(names):
+    assert canonical(" ".join(names)) == canonical("\t" + " ".join(names))
 
 
 def test_the_currency_is_kept_beside_the_amount():

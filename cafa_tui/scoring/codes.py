@@ -12,14 +12,14 @@ _LONG = 7  # from here on, a bare string of digits is an identifier rather than 
 
 
 def read_code(tokens: Tokens, at: int) -> Found | None:
-    """Two or more letters or groups of digits in a row: "K B four two", "555-0142", "double oh seven"."""
-    words = tokens.words
+    """Two or more letters or groups of digits in a row: "Q X four two", "555-0198", "double oh seven"."""
+    words, gaps = tokens.words, tokens.gaps
     if words[at] in ("a", "i") and words[at] == words[at + 1] == words[at + 2]:
         return None  # a stutter
     pieces: list[Term] = []
     last = end = at
     while len(pieces) < _MOST_PIECES and (found := _piece(tokens, end, pieces)):
-        if pieces and tokens.gaps[end] != " " and not _continues(tokens, end, pieces[-1], found[0]):
+        if pieces and gaps[end] != " " and not _continues(tokens, end, pieces[-1], found[0]):
             break
         pieces.append(found[0])
         last, end = end, found[1]
@@ -31,14 +31,12 @@ def read_code(tokens: Tokens, at: int) -> Found | None:
     value = "".join([piece[0] for piece in pieces])
     if _opens_with_a_word(tokens, at, value, pieces):
         return None
+    if len(pieces) < 4 and value.isdigit() and (others := _prices_and_ranges(pieces, gaps[last])):
+        return Found(end, ((value, "".join([piece[-1] for piece in pieces]), *others),), "digits", value)
     terms = pieces[:1]
     for piece in pieces[1:]:
         terms[-1:] = [(terms[-1][0] + piece[0],)] if len(piece) == len(terms[-1]) == 1 else [terms[-1], piece]
-    if value.isalpha():
-        return Found(end, tuple(terms), "letters", value)
-    if len(pieces) < 4 and len(terms) == 1 and value.isdigit() and tokens.gaps[last] in (" ", "-"):
-        terms = [(value, *_prices(pieces))]
-    return Found(end, tuple(terms), "digits", value.upper())
+    return Found(end, tuple(terms), "letters" if value.isalpha() else "digits", value.upper())
 
 
 def read_lone_number(tokens: Tokens, at: int) -> Found | None:
@@ -74,13 +72,16 @@ def _is_a_pronoun(tokens: Tokens, at: int) -> bool:
     return cued or tokens.words[at + 1] in ("of", "moment", "second", "sec", "another", "more")
 
 
-def _prices(pieces: list[Term]) -> Term:
-    """A spoken "twelve fifty" may be a price, which a recogniser writes with a currency of its own choosing."""
-    cents = "".join(piece[0] for piece in pieces[1:])
-    if len(cents) != 2 or len(pieces[0][0]) > 3 or (len(pieces) > 2 and cents[0] != "0"):
+def _prices_and_ranges(pieces: list[Term], gap: str) -> Term:
+    """A spoken "twelve fifty" may be a price, to which a recogniser adds a currency, and "5-7" may be a range."""
+    first, rest = pieces[0][0], "".join([piece[0] for piece in pieces[1:]])
+    if len(first) > 3 or first[0] == "0" or gap not in (" ", "-"):
         return ()
-    price = decimal(pieces[0][0], cents)
-    return price, f"{price}usd", f"{price}gbp", f"{price}eur"
+    others: Term = (f"{first}to{rest}",) if gap == "-" and len(pieces) == 2 else ()
+    if len(rest) == 2 and (len(pieces) == 2 or rest[0] == "0"):
+        price = decimal(first, rest)
+        others += price, f"{price}usd", f"{price}gbp", f"{price}eur"
+    return others
 
 
 def _piece(tokens: Tokens, at: int, before: list[Term]) -> tuple[Term, int] | None:
@@ -122,7 +123,7 @@ def _starts_another(tokens: Tokens, at: int, end: int) -> bool:
 
 
 def _prefixes_digits(tokens: Tokens, at: int) -> bool:
-    """The "KB" of "KB4271", "KB-4271" and "KB 4271"."""
+    """The "QX" of "QX42", "QX-42" and "QX 42"."""
     word, gap = tokens.words[at], tokens.gaps[at + 1]
     if not is_numeral(tokens.words[at + 1]) or word in tokens.language.code_cues:
         return False
@@ -146,6 +147,8 @@ def _zero(tokens: Tokens, at: int, before: str) -> tuple[Term, int] | None:
 
 
 def _continues(tokens: Tokens, at: int, last: Term, piece: Term) -> bool:
+    if tokens.gaps[at - 1 : at + 1] == ["-", "."]:
+        return False  # the dot of "A-L.L-E-E@"
     marks = tokens.gaps[at].strip(" -()\n")
     # Recognisers put commas and full stops between single digits and letters.
     return not marks or (marks in (",", ".", ".,") and len(last[0]) == len(piece[0]) == 1)
@@ -166,9 +169,13 @@ def _is_letter_a(tokens: Tokens, at: int) -> bool:
 
 
 def _opens_with_a_word(tokens: Tokens, at: int, value: str, pieces: list[Term]) -> bool:
-    """The likes of "I I", "a 4 digit code" and "il y a" spell nothing."""
+    """The likes of "I I", "a 4 digit code", "a W-2" and "il y a" open with a word, not a letter."""
     if tokens.words[at] not in ("a", "i", "y"):
         return False
     if value in ("ii", "aa", "ia", "ya"):
         return True
-    return tokens.gaps[at + 1] == " " and len(pieces) == 2 and pieces[1][0].isdigit() and len(value) < 5
+    if tokens.gaps[at + 1] != " " or len(pieces) < 2:
+        return False
+    if pieces[1][0].isdigit():
+        return len(pieces) == 2 and len(value) < 5
+    return tokens.gaps[at + 2] in ("", "-", ".") and tokens.words[at + 2] != ""

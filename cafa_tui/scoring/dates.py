@@ -142,7 +142,7 @@ def _year(tokens: Tokens, at: int) -> Number | None:
         return None
     if len(year.value) == 4:
         return year if year.within(1900, 2099) else None
-    marked = gap.endswith(("'", "/")) or (gap == "-" and not year.spelled)
+    marked = gap.endswith(("'", "/")) or (not year.spelled and (gap == "-" or year.end == tokens.count))
     return (
         year
         if len(year.value) == 2 and (marked or (tokens.ends_phrase(year.end) and not year.within(10, 31)))
@@ -164,9 +164,9 @@ def _full_year(year: str) -> str:
 
 
 def _value(month: int, day: int, year: str) -> str:
-    if day and year:
-        return f"{year}-{month:02}-{day:02}"
-    return f"{_MONTHS[month]} {day or year}"
+    if not year:
+        return f"{_MONTHS[month]} {day}"
+    return f"{year}-{month:02}-{day:02}" if day else f"{year}-{month:02}"
 
 
 def _digits(first: int, second: int, year: str) -> Term:

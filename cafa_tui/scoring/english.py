@@ -1,6 +1,6 @@
 """English, as callers speak it and recognisers write it."""
 
-from cafa_tui.scoring.language import CURRENCIES, Language, phrases, table, wordset
+from cafa_tui.scoring.language import CURRENCIES, Language, drawn_out, phrases, table, wordset
 
 _MONTHS = """january jan, february feb, march mar, april apr, may, june jun, july jul, august aug,
     september sep sept, october oct, november nov, december dec"""
@@ -15,7 +15,7 @@ _CONTRACTIONS = {f"{verb}{ending}": f"{verb} not" for verb in _NEGATED.split() f
 )
 _VARIANTS = table(
     """no: nope, nah, naw; yes: yup, yep, yeah; at: @; percent: %; underscore: _; z: zed, zee; dot: full stop, period;
-    at: at sign, at symbol;
+    at: at sign, at symbol; couple: couple of;
     check: cheque; checks: cheques; checking: chequing; checkbook: chequebook; paycheck: paycheque; gray: grey;
     program: programme; license: licence; defense: defence; offense: offence; practice: practise; mom: mum;
     center: centre; centers: centres; meter: metre; meters: metres; theater: theatre; liter: litre; tire: tyre;
@@ -45,7 +45,8 @@ _SHORT = """mr: mister; mrs: missus; ms: miss, miz; dr: doctor, drive; prof: pro
     la: louisiana; md: maryland; ma: massachusetts; mi: michigan; mn: minnesota; mo: missouri; nv: nevada;
     nh: new hampshire; nj: new jersey; nm: new mexico; ny: new york; nc: north carolina; nd: north dakota;
     pa: pennsylvania; ri: rhode island; sc: south carolina; sd: south dakota; tn: tennessee; tx: texas; ut: utah;
-    vt: vermont; va: virginia; wa: washington; wv: west virginia; wi: wisconsin; wy: wyoming"""
+    vt: vermont; va: virginia; wa: washington; wv: west virginia; wi: wisconsin; wy: wyoming;
+    oh: ohio; ok: oklahoma; or: oregon; in: indiana; me: maine; hi: hawaii"""
 
 _ACTIONS = """activate activated activating, add added adding, approve approved, block blocked blocking, buy bought,
     cancel canceled cancelled canceling cancelling, change changed changing, close closed closing, confirm confirmed,
@@ -103,16 +104,20 @@ ENGLISH = Language(
     period_leads=wordset("in next last this past"),
     period_tails=frozenset({"ago", "from now"}),
     hours=wordset("o'clock oclock"),
-    hesitations=wordset("uh uhh uhhh um umm ummm uhm er err erm ah ahh aah eh ehm hm hmm hmmm mm mmm ooh"),
+    hesitations=drawn_out("uh um uhm er erm ah aah eh ehm hm mm ooh"),
     fillers=tuple(
-        phrases("""oh, ohh, huh, well, so, like, just, actually, basically, really, you know, i mean, and, &, anyway,
-        anyways, let me see, let's see, please, kindly, thanks, thank you, thanks a lot, thanks so much,
+        phrases("""oh, ohh, huh, well, so, like, just, actually, basically, really, you know, y'know, i mean, and,
+        &, anyway, anyways, let me see, let's see, please, kindly, thanks, thank you, thanks a lot, thanks so much,
         thanks very much, thank you so much, thank you very much, cheers, sorry, i'm sorry, excuse me, sir, madam,
         ma'am, hi, hello, hey, hiya, hi there, hello there, hey there, good morning, good afternoon, good evening,
         bye, goodbye, good bye, dash, hyphen, slash, o'clock, oclock, o clock""")
     ),
     articles=("a", "an", "the"),
-    assents=tuple(phrases("ok, okay, kay, alright, all right, alrighty, sure, yeah, yea, ya, yah, yep, yup, mhm")),
+    assents=tuple(
+        phrases(
+            "ok, okay, kay, alright, all right, alrighty, sure, yeah, yea, ya, yah, yep, yup, mhm, mhmm, mmhm, mmhmm"
+        )
+    ),
     yes="yes",
     same=_CONTRACTIONS | _VARIANTS | _BRITISH,
     short=table(_SHORT),
@@ -126,7 +131,7 @@ ENGLISH = Language(
         joint: joint account; business: business account; retirement: retirement account"""),
     ordinary=tuple(
         phrases("""checking my, checking the, checking on, checking if, checking to see, close to, no problem,
-        no worries, do you know, did you know, if you know, as well, would like, i'd like, not sure,
+        no worries, do you know, did you know, if you know, as well, would like, i'd like,
         make sure, you sure""")
     ),
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Editops, Levenshtein
 
 from cafa_tui.scoring.language import Term
 
@@ -20,10 +20,12 @@ def count_errors(said: Sequence[Term], heard: Sequence[Term], said_words: list[s
     """The words are the `counted` ones of each side."""
     if said_words == heard_words:
         return 0
-    if _no_spelling_helps(said, heard):
+    edits = Levenshtein.editops(said, heard)
+    if len(edits) <= _FEW_EDITS and not _may_join(said, heard, edits):
         return Levenshtein.distance(said_words, heard_words)
     # The whole is tried first, since an alignment of "5 55 5" with "55 5 5" pairs the wrong words.
-    if _shared(said, heard) == (len(said), len(heard)):
+    start = next(iter(edits)).src_pos
+    if _shared(said[start:], heard[start:]) == (len(said) - start, len(heard) - start):
         return 0
     said_at = [-1, *[at for at, term in enumerate(said) if term[0]], len(said)]
     heard_at = [-1, *[at for at, term in enumerate(heard) if term[0]], len(heard)]
@@ -37,19 +39,20 @@ def count_errors(said: Sequence[Term], heard: Sequence[Term], said_words: list[s
     return max(errors, 1)
 
 
-def _no_spelling_helps(said: Sequence[Term], heard: Sequence[Term]) -> bool:
-    """A quick test that settles most pairs: of the terms that differ, none starts or ends one of the other side."""
-    edits = Levenshtein.editops(said, heard)
-    if len(edits) > _FEW_EDITS:
-        return False
+def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Editops) -> bool:
+    """A quick test that settles most pairs: whether a term that differs starts or ends one of the other side."""
     lost: Term = ()
     gained: Term = ()
     for edit in edits:
         lost += said[edit.src_pos] if edit.tag != "insert" else ()
         gained += heard[edit.dest_pos] if edit.tag != "delete" else ()
-    return not any(
-        a.startswith(b) or b.startswith(a) or a.endswith(b) or b.endswith(a) for a in lost if a for b in gained if b
-    )
+    for a in lost:
+        for b in gained:
+            if a and b and (a in b or b in a):
+                short, long = sorted((a, b), key=len)
+                if long.startswith(short) or long.endswith(short):
+                    return True
+    return False
 
 
 def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> int:
@@ -57,9 +60,13 @@ def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> int:
     for _ in range(2):
         if not said or not heard:
             break
-        i, j = _shared(said, heard)
+        i, j = _shared(said, heard) if _may_open_alike(said[0], heard[0]) else (0, 0)
         said, heard = _mirrored(said[i:]), _mirrored(heard[j:])
     return max(len(counted(said)), len(counted(heard)))
+
+
+def _may_open_alike(first: Term, second: Term) -> bool:
+    return len(first) > 1 or len(second) > 1 or first[0].startswith(second[0]) or second[0].startswith(first[0])
 
 
 def _mirrored(terms: Sequence[Term]) -> list[Term]:
@@ -100,4 +107,4 @@ def _shared(said: Sequence[Term], heard: Sequence[Term]) -> tuple[int, int]:
 
 def _are_dates(first: Term, second: Term) -> bool:
     """Two full dates compare by their first spellings alone: read out as digits, 1/12 would be 11/2."""
-    return all(term[0].strip("/").count("/") == 2 for term in (first, second))
+    return first[0].strip("/").count("/") == 2 == second[0].strip("/").count("/")

@@ -1,6 +1,6 @@
 """French, as callers speak it and recognisers write it. An elided word keeps its apostrophe: `l'`, `qu'`."""
 
-from cafa_tui.scoring.language import CURRENCIES, Language, phrases, table, wordset
+from cafa_tui.scoring.language import CURRENCIES, Language, drawn_out, phrases, table, wordset
 
 _MONTHS = """janvier janv jan, février fevrier févr fév fev, mars, avril avr, mai, juin, juillet juil, août aout,
     septembre sep, octobre oct, novembre nov, décembre decembre déc dec"""
@@ -48,7 +48,7 @@ FRENCH = Language(
     period_leads=frozenset({"dans", "ce", "cette", "il y a"}),
     period_tails=wordset("prochain prochaine dernier dernière"),
     hours=wordset("h heure heures"),
-    hesitations=wordset("euh euhh heu heuh eh ah hum hm hmm mm mmh bah ben beh hein"),
+    hesitations=drawn_out("euh heu heuh eh ah hum hm mm mmh bah beh hein") | {"ben"},
     fillers=tuple(
         phrases("""oh, bon, alors, donc, voilà, en fait, du coup, s'il vous plaît, s'il vous plait, s'il te plaît,
         s'il te plait, svp, stp, merci, merci beaucoup, merci bien, pardon, excusez moi, bonjour, bonsoir, allô, allo,

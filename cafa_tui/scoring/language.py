@@ -12,6 +12,11 @@ def wordset(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def drawn_out(sounds: str) -> frozenset[str]:
+    """Each sound, and the same with its last letter held: "um", "umm", "ummm"."""
+    return frozenset(sound + sound[-1] * held for sound in sounds.split() for held in range(5))
+
+
 def phrases(listed: str) -> list[str]:
     """The items of a list separated by commas."""
     return [" ".join(phrase.split()) for phrase in listed.split(",")]

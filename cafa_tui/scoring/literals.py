@@ -14,7 +14,9 @@ from cafa_tui.scoring.tokens import Found, Tokens
 _DECIMAL_COMMA = wordset("bg ca cs da de el es et fi hr hu id it lt lv nb nl no pl pt ro ru sk sl sr sv tr uk vi")
 _NEUTRAL = Language(), Language(decimal_comma=True)
 _MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?$")
-_DOTTED_PHONE = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d\d(?:\.\d\d){4}")
+_YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
+# Phone numbers with dots, and sort codes, which would pass for dates.
+_GROUPED_DIGITS = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d\d(?:\.\d\d){4}|\d\d?-\d\d?-\d\d")
 # Groups of letters and digits, none of them a long word: "gb29 nwbk 6016".
 _CODE = re.compile(r"(?=.*[0-9])(?!.*[a-z]{5})[a-z0-9]+(?:[ -][a-z0-9]+)+")
 _PERCENT = (["%"], ["percent"], ["per", "cent"], ["pour", "cent"], ["pourcent"])
@@ -31,8 +33,10 @@ def read_literal(text: str, code: str) -> tuple[str, str]:
     if not text.isascii():
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), text).replace("’", "'")
     text = _MIDNIGHT.sub("", text)
-    if _DOTTED_PHONE.fullmatch(text):
-        return text.replace(".", ""), ""
+    if _YEAR_AND_MONTH.fullmatch(text):
+        return text, ""
+    if _GROUPED_DIGITS.fullmatch(text):
+        return text.replace(".", "").replace("-", ""), ""
     tokens = Tokens(text, language)
     opening, closing = tokens.gaps[0], tokens.gaps[tokens.count]
     if tokens.count and closing in ("", ".", "!", "?") and opening in ("", "-", "- ", "("):

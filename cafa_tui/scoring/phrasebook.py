@@ -1,5 +1,6 @@
 """Merges a language and a policy's word lists into one table of listed phrases."""
 
+import unicodedata
 from typing import NamedTuple
 
 from cafa_tui.scoring.language import Language, Term
@@ -36,8 +37,6 @@ def spell(word: str, language: Language) -> tuple[Term, ...]:
 
 def _unaccented(word: str) -> str:
     """English recognisers write "Jose" or "José" for one sound."""
-    import unicodedata
-
     return "".join(c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f") or word
 
 
@@ -71,6 +70,8 @@ def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phr
     def terms_of(words: _Words) -> tuple[Term, ...]:
         return forms.get(words) or tuple(term for word in words for term in forms.get((word,)) or spell(word, language))
 
+    forms |= {words: (("", words[0]),) for words in merged("", {article: article for article in language.articles})}
+    # Taken before the fillers are, so that "do you know" keeps its words.
     ordinary = {cut(phrase): terms_of(cut(phrase)) for phrase in language.ordinary}
     assents = merged("", {phrase: phrase for phrase in language.assents})
     aside = merged("fillers", {phrase: phrase for phrase in (*language.fillers, *language.articles, *_SIGNS)})

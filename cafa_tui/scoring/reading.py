@@ -25,7 +25,7 @@ class TextEntity(NamedTuple):
     end: int
 
 
-def read_quantity(tokens: Tokens, at: int) -> Found | None:
+def _read_quantity(tokens: Tokens, at: int) -> Found | None:
     """Whatever starts with a number: a date, a time, an amount, a code, or the number itself."""
     language, words, gaps = tokens.language, tokens.words, tokens.gaps
     number = number_at(tokens, at)
@@ -54,17 +54,23 @@ def _read_ne(tokens: Tokens, at: int) -> Found | None:
     return Found(at + 1, (("", "ne", "n"),)) if paired and tokens.words[at + 2] != "ce" else None
 
 
-def rules_by_word(language: Language) -> dict[str, tuple[Rule, ...]]:
-    """The rules to try at each word that can start something. Numerals go to `read_quantity`."""
+def _read_no(tokens: Tokens, at: int) -> Found | None:
+    """The "no." of "account no. 12" negates nothing."""
+    cued = tokens.words[at - 1] in tokens.language.code_cues and tokens.gaps[at : at + 2] == [" ", ". "]
+    return Found(at + 1, (("number", "no"),)) if cued and is_numeral(tokens.words[at + 1]) else None
+
+
+def _rules_by_word(language: Language) -> dict[str, tuple[Rule, ...]]:
+    """The rules to try at each word that can start something. Numerals go to `_read_quantity`."""
     numbers = language.cardinals | language.ordinals | language.ones | language.minus | language.points
     starts: list[tuple[Rule, set[str] | frozenset[str]]] = [
         (money.read_prefixed_amount, {name.split()[0] for name in language.currencies} | language.minus),
         (times.read_time_by_fraction, set(times.FRACTIONS)),
         (dates.read_month_first, set(language.months)),
-        (read_quantity, numbers | set(language.fractions)),
+        (_read_quantity, numbers | set(language.fractions)),
         (dates.read_period, {lead.split()[0] for lead in language.period_leads} | language.periods),
         (codes.read_code, {*ascii_lowercase, *language.zeros, *language.repeaters} - numbers),
-        (_read_ne, {"ne", "n'"} if language.code == "fr" else set()),
+        (_read_ne, {"ne", "n'"}) if language.code == "fr" else (_read_no, {"no"}),
     ]
     rules: dict[str, tuple[Rule, ...]] = {}
     for rule, words in starts:
@@ -78,14 +84,17 @@ class Reader:
 
     def __init__(self, language: Language, lexicon: Lexicon) -> None:
         self._language = language
-        self._rules = rules_by_word(language)
+        self._rules = _rules_by_word(language)
         self._phrases = build_phrasebook(language, lexicon)
+        self._special = frozenset({*self._rules, *self._phrases})
+        self._counted = frozenset({*self._rules, *language.scales, *language.cents})
 
     def read(self, text: str) -> tuple[tuple[TextEntity, ...], list[Term]]:
         """The entities and the terms of a composed text."""
         tokens = Tokens(without_tags(text), self._language)
         drop_hesitations(tokens)
-        words, gaps, rules, phrases = tokens.words, tokens.gaps, self._rules, self._phrases
+        words, gaps, special = tokens.words, tokens.gaps, self._special
+        dots = (".", ". ") if "@" in text else (".",)
         entities: list[TextEntity] = []
         terms: list[Term] = []
         spelled: set[int] = set()
@@ -93,17 +102,17 @@ class Reader:
         for at in range(tokens.count):
             if at < end:
                 continue
-            word = words[at]
-            if gaps[at] == "." and at:
+            word, following = words[at], words[at + 1]
+            if gaps[at] in dots and at:
                 terms.append(self._dot(tokens, at))
-            # Most words start nothing, and this test is what they cost.
-            if word not in rules and word not in phrases and gaps[at + 1] == " " and words[at + 1] > ":" < word:
-                terms += ((word,),) if word.isalpha() and word.isascii() else spell(word, self._language)
+            # Most words start nothing, and this test is all that they cost.
+            apart = gaps[at + 1] == " " and not "." <= following < ":" if following else not gaps[at + 1]
+            if apart and word not in special and word.isalpha() and word.isascii():
+                terms.append((word,))
                 continue
-            end, found, kind, value = self._find(tokens, at)
-            if kind == "letters" and value == "ok" and value in phrases:
-                found = phrases[value][-1].terms
-            elif kind == "letters":
+            end, found, kind, value = self._find(tokens, at, apart)
+            if kind == "letters":  # no entity, and no repeat of the name that they spell; "O.K." is a word
+                found = self._phrases["ok"][-1].terms if value == "OK" and "ok" in self._phrases else found
                 spelled.update(range(len(terms), len(terms) + len(found)))
             elif kind:
                 signed = value[0] == "-" and gaps[at][-1:] == "-"
@@ -113,17 +122,19 @@ class Reader:
             set_repeats_aside(terms, spelled)
         return tuple(entities), terms
 
-    def _find(self, tokens: Tokens, at: int) -> tuple[int, tuple[Term, ...], str, str]:
+    def _find(self, tokens: Tokens, at: int, apart: bool) -> tuple[int, tuple[Term, ...], str, str]:
+        """What starts at a token. It is `apart` when only a space and a word, or nothing, follow it."""
         words = tokens.words
         word = words[at]
         if "." <= word < ":":
-            return read_quantity(tokens, at) or (at + 1, ((word,),), "", "")
-        if tokens.gaps[at + 1][:1] in ("-", "—") and is_broken_off(tokens, at, word in self._phrases):
+            return _read_quantity(tokens, at) or (at + 1, ((word,),), "", "")
+        if not apart and tokens.gaps[at + 1][:1] in ("-", "—") and is_broken_off(tokens, at, word in self._phrases):
             return at + 1, (("", word),), "", ""
-        for rule in self._rules.get(word, ()):
-            if found := rule(tokens, at):
-                return found
-        if "." <= words[at + 1] < ":" and number_at(tokens, at + 1) and (found := codes.read_code(tokens, at)):
+        if word in self._rules and not (apart and word in ("a", "i") and self._opens_a_phrase(words[at + 1])):
+            for rule in self._rules[word]:
+                if found := rule(tokens, at):
+                    return found
+        if not apart and is_numeral(words[at + 1]) and (found := codes.read_code(tokens, at)):
             return found
         for listed, terms, kind, value in self._phrases.get(word, ()):
             end = at + len(listed)
@@ -131,10 +142,13 @@ class Reader:
                 return end, terms, kind, value
         return at + 1, spell(word, self._language), "", ""
 
+    def _opens_a_phrase(self, following: str) -> bool:
+        """Whether the "a" or "I" before a word is plainly no letter and no number, which spares it their rules."""
+        return len(following) > 3 and following not in self._counted
+
     def _dot(self, tokens: Tokens, at: int) -> Term:
-        """A full stop between two words counts before the @ of an address, and elsewhere may or may not have been said."""
+        """A full stop between two words counts before an @, and elsewhere may or may not have been said."""
         words, gaps = tokens.words, tokens.gaps
         ahead = next((i for i in range(at + 1, at + 7) if words[i] == "@" or " " in gaps[i]), at)
-        in_name = words[ahead] == "@" and len(words[at]) + len(words[at - 1]) > 2
-        spoken = (self._language.dot, "dot")
-        return spoken if in_name else ("", *spoken)
+        in_name = words[ahead] == "@" and gaps[at] == "." and len(words[at]) + len(words[at - 1]) > 2
+        return (self._language.dot,) if in_name else ("", self._language.dot)

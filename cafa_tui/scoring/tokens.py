@@ -68,7 +68,7 @@ class Tokens:
         return bool(self.gaps[at] or not at) and bool(self.gaps[end] or not self.words[end])
 
     def in_capitals(self, at: int) -> bool:
-        """Whether a token is set off by capitals, in a text that is not all capitals but for it."""
+        """Whether a token is in capitals while the text around it is not."""
         start, end = self.starts[at], self.ends[at]
         around = self.text[max(start - 20, 0) : start] + self.text[end : end + 20]
         return self.text[start:end].isupper() and not around.isupper()
@@ -76,7 +76,7 @@ class Tokens:
     def remove(self, at: int) -> None:
         """Takes a token out along with its commas, as if it had not been said."""
         around = self.gaps[at] + self.gaps.pop(at + 1)
-        self.gaps[at] = ". " if "." in around.replace("...", "") else " "
+        self.gaps[at] = ". " if "." in around.replace("...", "") else "- " if around[:2] == "- " else " "
         if around.endswith(" -"):
             self.gaps[at] += "-"
         del self.words[at], self.starts[at], self.ends[at]
