@@ -1,5 +1,5 @@
--- Might a row be blank, or a repeated header? Then the file is tidied before it is read.
-select exists (
+-- Might a row be blank or a repeated header, or every row have been missed? Then the file is tidied before it is read.
+select not exists (from cells) or exists (
     from cells
     where
         control_cell is not null

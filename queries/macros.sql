@@ -1,37 +1,39 @@
 -- How a cell is read, and the formulas that several queries share.
 
 create macro stripped(cell) as case
-    when contains(cell, chr(9)) or contains(cell, chr(10)) or contains(cell, chr(13))
-        then regexp_replace(cell, '^[\s\pZ]+|[\s\pZ]+$', '', 'g')
-    else coalesce(trim(cell), '')
+    when ascii(cell) between 33 and 126 and ascii(right(cell, 1)) between 33 and 126 then cell
+    else regexp_replace(coalesce(cell, ''), '^[\s\pZ]+|[\s\pZ]+$', '', 'g')
 end;
 
-create macro folded(cell) as lower(nfc_normalize(stripped(cell)));
+create macro folded(cell) as lower(nfc_normalize(regexp_replace(coalesce(cell, ''), '^[\s\pZ]+|[\s\pZ]+$', '', 'g')));
+
+create macro is_given(cell) as regexp_matches(cell, '[^\s\pZ]');
 
 -- Pass, fail, or null for anything else.
 create macro outcome(cell) as case
     when cell = '1' then true
     when cell = '0' then false
-    else case
-        when regexp_full_match(stripped(cell), '(?i)1([.,]0+)?|true|t|yes|y|pass(ed)?|vrai|wahr|verdadeir?o|vero|waar')
-            then true
-        when regexp_full_match(stripped(cell), '(?i)0([.,]0+)?|false|f|no|n|fail(ed)?|faux|falsch|falso|onwaar')
-            then false
-    end
+    when regexp_full_match(trim(cell), '(?i)\s*(1([.,]0+)?|true|t|yes|y|pass(ed)?|vrai|wahr|verdadei?ro|vero|waar)\s*')
+        then true
+    when regexp_full_match(trim(cell), '(?i)\s*(0([.,]0+)?|false|f|no|n|fail(ed)?|faux|falsch|falso|onwaar)\s*')
+        then false
 end;
 
+-- A tier may be followed by its name, but not by a second tier or a question mark.
 create macro tier_of(cell) as case
     when cell is null or cell in ('L0', 'L1', 'L2', 'L3', 'L4') then cell
-    else 'L' || nullif(regexp_extract(stripped(cell), '(?i)^(?:L ?)?([0-4])(?:[.,]0+)?(?:[\s:(–—-]+\pL[\pL\s/()-]*)?$', 1), '')
+    else nullif('L' || regexp_extract(trim(cell), '(?i)^\s*(?:L ?)?([0-4])(?:[.,]0+)?(?:[\s:(–—-][^\d?]*)?$', 1), 'L')
 end;
 
-create macro squashed(text) as trim(regexp_replace(folded(text), '[^\pL\pN\pM]+', ' ', 'g'));
+-- Without case and punctuation.
+create macro squashed(text) as trim(
+    regexp_replace(lower(nfc_normalize(text)), '[[:punct:]\s\pZ‘’“”«»…–—¿¡。，、！？]+', ' ', 'g')
+);
 
 -- Null unless both are given.
 create macro same_intent(expected, predicted) as case
-    when stripped(expected) = '' or stripped(predicted) = '' then null
-    when expected = predicted then true
-    else squashed(expected) = squashed(predicted)
+    when is_given(expected) and is_given(predicted) then
+        if(expected = predicted, true, squashed(expected) = squashed(predicted))
 end;
 
 -- A spreadsheet runs text that starts like a formula, unless an apostrophe stands before it.

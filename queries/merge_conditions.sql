@@ -2,11 +2,8 @@
 update cells
 set condition = spellings.chosen
 from (
-    select
-        condition as written,
-        first(stripped(condition)) over (partition by folded(condition) order by min(rowid)) as chosen
-    from cells
-    group by condition
+    select written, first(stripped(written)) over (partition by folded(written) order by first_trial) as chosen
+    from (select condition as written, min(trial_no) as first_trial from cells group by condition)
     qualify chosen <> written
 ) as spellings
 where cells.condition = spellings.written

@@ -1,6 +1,6 @@
 -- Every cell as text, with nothing guessed.
 read_csv(
-    {path}, columns = {{columns}}, delim = {delimiter}, quote = '"', escape = '"', skip = {skip},
-    header = false, auto_detect = false, strict_mode = true, max_line_size = {row_limit},
+    {path}, columns = {{columns}}, delim = {delimiter}, quote = '"', escape = '"',
+    skip = {skip}, header = false, auto_detect = false, strict_mode = true, max_line_size = {row_limit},
     buffer_size = 8 * {row_limit}, compression = 'none', hive_partitioning = false
 )

@@ -1,7 +1,6 @@
 -- The run as the file has it. Trials are numbered from 1 in the file's order.
 create view run as
 select
-    (rowid + 1)::int as trial_no,
     *,
     {absent}
     case

@@ -113,7 +113,8 @@ class Journal:
         try:
             with suppress(FileExistsError):
                 self.path.touch(0o600, exist_ok=False)
-                copy_access(self._run, self.path, at_least=0o600)
+                if self._run.exists():
+                    copy_access(self._run, self.path, at_least=0o600)
         except OSError as error:
             raise self._unusable(str(error.strerror)) from error
 

@@ -14,6 +14,7 @@ from cafa_tui.reports.text import plain
 from cafa_tui.review.trials import Trial
 from cafa_tui.scoring.entities import COSTS, EntityRow
 from cafa_tui.scoring.evidence import Step, Token
+from cafa_tui.scoring.masking import HIDDEN
 
 _SIDES = (("[-", "-]", "red"), ("{+", "+}", "cyan"))
 _GUTTER = ("said   ", "heard  ", "       ")
@@ -35,6 +36,8 @@ def sentence(trial: Trial, side: int, room: int | None = None) -> Text:
     spoken = [(step, token) for step in steps if isinstance(token := step[side + 1], Token)]
     for wrong, group in groupby(spoken, lambda pair: pair[0].op != "="):
         for place, (step, token) in enumerate(group):
+            if place and token.text == HIDDEN and text[-len(HIDDEN) :].plain == HIDDEN:
+                continue
             text.append(plain(token.before))
             text.append(opening if wrong and not place else "", colour)
             text.append(plain(token.text), f"bold reverse {colour}" if is_critical(step) else colour if wrong else "")
@@ -95,7 +98,7 @@ def status_text(row: EntityRow) -> Text:
 def what_changed(trial: Trial) -> Text:
     if trial.changes:
         return say(", ".join(trial.changes[:20]))
-    return Text("heard word for word", "dim")
+    return Text("format only" if trial["word_errors"] else "heard word for word", "dim")
 
 
 def outcome_text(label: str, passed: bool | None) -> Text:

@@ -14,7 +14,7 @@ from cafa_tui.model import FORMULA, PLAIN_NUMBER
 UNDEFINED = "—"
 # Control characters, the marks that reorder a line, and halves of surrogate pairs.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@|^[#+=-]|(?<=^\d)[.)]|#$")
+_MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@|^[#+=-]|(?<=\d)[.)](?= )|#$")
 
 
 def _visible(match: re.Match[str]) -> str:

@@ -56,7 +56,7 @@ def _summary(page: Drilldown) -> Table:
     label = say(label_sentence(trial), TIER_STYLES.get(trial.tier or "", ""))
     if page.suggestion:
         label.append(say(f" · suggested {page.suggestion.tier}: {page.suggestion.reason}", "italic"))
-    intents = [say(f"  {trial[name]}" if trial[name] else "") for name in ("expected_intent", "predicted_intent")]
+    intents = trial["expected_intent"], trial["predicted_intent"]
     rows: list[tuple[str, object]] = [
         ("Trial", say(f"{trial['test_id']} under {trial['condition']}", "bold")),
         ("Whose", Text.assemble((attribution, COLOURS.get(attribution, "")), f": {EXPLANATIONS[attribution]}")),
@@ -68,7 +68,7 @@ def _summary(page: Drilldown) -> Table:
                 outcome_text("audio path", trial["audio_task_success"]),
             ),
         ),
-        ("Intent", Text.assemble("expected", intents[0], ",  got", intents[1]) if any(intents) else ""),
+        ("Intent", say(f"expected {intents[0] or '∅'}, got {intents[1] or '∅'}") if any(intents) else ""),
         ("Tier", label),
         ("Check", say(f"worth a second look: {trial['second_look']}", "yellow") if trial["second_look"] else ""),
         ("Owner", trial.owner),
@@ -88,7 +88,9 @@ def _entity_table(rows: list[EntityRow], headings: list[str]) -> list[Renderable
 def _trial_table(trials: list[Trial], current: Trial, by: str) -> Table:
     rows = [
         [
-            say(f"{'▶' if trial.number == current.number else ' '} {by.format(**trial.row)}"),
+            say(
+                f"{'▶' if (trial.review, trial.number) == (current.review, current.number) else ' '} {by.format(**trial.row)}"
+            ),
             Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
             tier_text(trial.tier),
             decimal(trial["wer"], 2),

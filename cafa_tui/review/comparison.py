@@ -90,7 +90,8 @@ def read_summary(path: Path, encoding: str) -> Row | None:
         totals = [row for row in rows if OVERALL in (cell.strip().upper() for cell in row)] or rows[: len(rows) == 1]
         if not totals or len(totals[-1]) != len(names):
             raise CafaError(f"{path.name} has no whole {OVERALL} row.", "Make it again with cafa-tui score --out.")
-        return dict(zip(names, map(_number, totals[-1]), strict=True))
+        cells = dict(zip(names, totals[-1], strict=True))
+        return {name: cell if name == "custom_weights" else _number(cell) for name, cell in cells.items()}
     return None
 
 
@@ -109,7 +110,8 @@ def compare_files(
         return compare_runs(runs[0], runs[1], limits, common), runs
     if common:
         raise CafaError("--common-trials needs the trials, and a summary has none.", "Give both runs.")
-    before, after = (overall(side) if isinstance(side, Review) else side for side in sides)
+    weights = {"custom_weights": policy.custom_weights}
+    before, after = (overall(side) | weights if isinstance(side, Review) else side for side in sides)
     checks = [
         same_suite((before.get("n"), after.get("n")), None, False),
         *judge(before, after, None, limits, policy.owners),

@@ -83,9 +83,12 @@ def masked_cells(review: Review, table: Table) -> Table:
     """Masks long numbers wherever they stand: in notes, and in the run's other columns."""
     if review.reveal:
         return table
-    masked = [name not in NEVER_MASKED for name in table.columns]
 
-    def cell(value: Any, mask: bool) -> Any:
-        return review.shown(value) if mask and isinstance(value, str) and HIDDEN not in value else value
+    def cell(name: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: cell(key, item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [cell(name, item) for item in value]
+        return review.shown(value) if isinstance(value, str) and name not in NEVER_MASKED else value
 
-    return Table(table.columns, [tuple(map(cell, row, masked)) for row in table.rows], table.truncated)
+    return Table(table.columns, [tuple(map(cell, table.columns, row)) for row in table.rows], table.truncated)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cafa_tui.model import DOWNSTREAM, SPEECH, Row
 
@@ -65,27 +65,33 @@ def _limited(name: str, key: str, values: tuple[float | None, float | None], lim
         status, owner, detail = FAIL, "", f"It cannot be judged: it is {found}.{hint}"
     elif worse > limit:
         status = FAIL
-        detail = f"It {'fell' if dropping else 'rose'} by {worse:.4g}, which is {worse - limit:.4g} past the limit."
+        detail = f"It {'fell' if dropping else 'rose'} by {worse:.3g}, which is {worse - limit:.3g} past the limit."
     return Check(name, status, before, after, change, limit, owner, detail)
 
 
 def _cier(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Check:
     values = baseline.get("cier_suite_low"), candidate.get("cier_suite_high")
     check = _limited("CIER", "max_cier_delta", values, limit, owner)
-    waiting = [int(side.get("unlabelled_failure_count") or 0) for side in (baseline, candidate)]
+    if limit is not None and (baseline.get("custom_weights") or "") != (candidate.get("custom_weights") or ""):
+        return replace(check, status=FAIL, owner="", detail="The two sides were scored under different weights.")
+    waiting = [side.get("unlabelled_failure_count") or 0 for side in (baseline, candidate)]
+    if check.status == OFF and any(waiting):
+        return replace(
+            check, detail="These are the baseline's best case and the candidate's worst, until all is labelled."
+        )
     if check.status != FAIL or not any(waiting):
         return check
     detail = (
-        f"{check.detail} That takes the worst case for unlabelled failures: label {waiting[1]:,} in the candidate "
-        f"and {waiting[0]:,} in the baseline to get the true figure."
+        f"{check.detail} That takes the worst case for unlabelled failures: label {waiting[1]:,.0f} in the candidate "
+        f"and {waiting[0]:,.0f} in the baseline to get the true figure."
     )
-    return Check(**{**vars(check), "detail": detail, "owner": "reviewers"})
+    return replace(check, detail=detail, owner="reviewers")
 
 
 def _wer(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Check:
     check = _limited("WER", "max_wer_delta", (baseline.get("wer"), candidate.get("wer")), limit, owner)
     if check.status == OFF and (check.change or 0) > 0:
-        return Check(**{**vars(check), "status": INVESTIGATE, "detail": "It rose. WER alone does not block a release."})
+        return replace(check, status=INVESTIGATE, detail="It rose. WER alone does not block a release.")
     return check
 
 

@@ -20,7 +20,7 @@ class Grouping(NamedTuple):
 
 
 GROUPINGS = {
-    "confusion": Grouping("select distinct trial_no, confusion as name from confusions", "(heard word for word)"),
+    "confusion": Grouping("select distinct trial_no, confusion as name from confusions", "(no word misheard)"),
     "entity": Grouping(
         "select distinct trial_no, name || ' ' || status || if(source = 'annotated', '', ' (from text)') as name "
         "from entity_rows where status in ('changed', 'dropped', 'invented')",

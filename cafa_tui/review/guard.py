@@ -36,8 +36,9 @@ def check_query(review: Review, query: str) -> list[dict[str, Any]]:
     if tree["error"] or len(tree["statements"]) != 1:
         raise CafaError("That is not a single query.", _REMEDY)
     nodes = list(_nodes(tree))
-    internal = {name for (name,) in review.store.rows("select table_name from information_schema.tables")}
-    own = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())} - internal
+    own = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())}
+    if own:
+        own -= {name for (name,) in review.store.rows("select table_name from information_schema.tables")}
     for node in nodes:
         kind = node.get("type")
         if kind == "BASE_TABLE" and (node["schema_name"] or node["table_name"].lower() not in {*VIEWS, *own}):

@@ -71,10 +71,15 @@ def apply(review: Review, changes: Sequence[Change]) -> int:
     return len(step or ())
 
 
-def decide(trial: Trial, decision: Decision) -> None:
-    """One trial, whose tier the reviewer has just seen."""
-    remarks = decision.note, decision.owner, decision.origin
-    apply(trial.review, [Change(trial.number, decision.action, decision.tier, trial.tier, *remarks)])
+def decide(trial: Trial, decision: Decision) -> Trial:
+    """One trial, whose tier the reviewer has just seen. In the trial that is returned, only the tier is up to date."""
+    review, remarks = trial.review, (decision.note, decision.owner, decision.origin)
+    apply(review, [Change(trial.number, decision.action, decision.tier, trial.tier, *remarks)])
+    if decision.action == "note":
+        return trial
+    stands = review.store.value(f"select tier from labels where trial_no = {trial.number}")
+    label = {"impact_level": decision.tier if review.blind else stands, "labelled_by": review.reviewer}
+    return replace(trial, row=trial.row | label | {"disputed": False})
 
 
 def take_back(review: Review, redo: bool = False) -> tuple[int, int, int | None]:

@@ -27,6 +27,5 @@ def open_for_app(
     review = score_if_quick(open_review(path, options))
     review.baseline = score_if_quick(review.open_beside(baseline)) if baseline else None
     checked_condition(review, view.where)
-    if review.policy.path:
-        rule_query(review)
+    rule_query(review)
     return review, None if test_id is None else named(review, test_id, condition)[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import INCOMPLETE
+from cafa_tui.policy import RULES
 from cafa_tui.review.analysis import CONFUSIONS, OTHER_ENTITIES, needed_by
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Review
@@ -23,7 +24,8 @@ def rule_query(review: Review) -> str:
     cases = []
     for index, rule in enumerate(review.policy.rules):
         try:
-            cases.append(f"when {checked_condition(review, rule.when)} then {index}")
+            condition = rule.when if rule in RULES else checked_condition(review, rule.when)
+            cases.append(f"when {condition} then {index}")
         except CafaError as error:
             raise CafaError(f"In the policy's rule {rule.reason!r}: {error.cause}", error.remedy) from error
     return f"select case when false then null {' '.join(cases)} end as rule from trials"

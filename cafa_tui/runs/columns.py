@@ -24,7 +24,7 @@ _TAKEN = (
     *("rowid", "trial_no", "file_tier", "tier_cell", "control_cell", "audio_cell", "spoken_language", "tier_weight"),
     *("disputed", "second_look", "label_note", "label_owner", "labelled_by", "word_errors", "reference_words"),
     *("entity_errors", "entity_words", "semantic_errors", "semantic_words", "text_entity_changes"),
-    *("wrong_entities", "given_outcome"),
+    *("wrong_entities", "given_control", "given_outcome"),
 )
 _KNOWN = {name.replace("_", ""): name for name in REQUIRED + OPTIONAL}
 

@@ -69,6 +69,12 @@ class Layout:
     def names(self) -> list[str]:
         return [column_name(heading) for heading in self.headings]
 
+    @property
+    def starts_plainly(self) -> bool:
+        """DuckDB takes the first line break for the file's kind, even inside quotes, and skips lines by it."""
+        ends = set(re.findall(r"\r*\n|\r", self.preamble + self.header))
+        return '"' not in self.preamble and _count_lines(self.header) == 1 and ends in ({"\n"}, {"\r\n"})
+
     def line_after(self, text: str) -> int:
         return _count_lines(text) + 1
 
@@ -127,7 +133,8 @@ class Layout:
         )
 
     def tidy(self, stream: TextIO, out: TextIO) -> None:
-        """Writes the trials alone, in a form that DuckDB reads."""
+        """Writes the trials alone, in a form that DuckDB reads. The first line shows it how lines end."""
+        out.write("trials\n")
         for record, trial in self.records(stream):
             if trial and '"' in record and not self.grammar.strict_record.fullmatch(record):
                 cells = ('"' + cell.replace('"', '""') + '"' for cell in self.grammar.cells(record))

@@ -46,7 +46,7 @@ def _stage(store: Store, file: RunFile, source: str, cell: Callable[[int], str])
     """Fills `cells` from a source, given the SQL for the text of each of its columns."""
     named = ", ".join(f"{cell(column.place)} as {identifier(column.name)}" for column in file.columns)
     absent = [name for name in OPTIONAL if name not in {column.name for column in file.columns}]
-    unstored = dict.fromkeys([TIER, "audio_task_success", "given_outcome", *absent])
+    unstored = {TIER, "given_control", "given_outcome", *absent} - {"audio_task_success"}
     nulls = "".join(f", null::text as {name}" for name in absent)
     store.run(sql("cells", file=f"select {named}{nulls} from {source}", unstored=", ".join(unstored)))
 
@@ -74,10 +74,12 @@ def _directly_or_tidied(file: RunFile, text: Layout | Lines, load: Callable[[Pat
 def _read_delimited(store: Store, file: RunFile) -> None:
     with file.open() as stream:
         file.text = layout = find_layout(stream, file.name)
-    file.columns = name_columns(layout.headings, file.name)
+    file.columns = name_columns(
+        store.value("select list_transform($h, lambda h: unguarded(h))", h=layout.headings), file.name
+    )
 
     def load(path: Path) -> bool:
-        skip = layout.line_after(layout.preamble) if path == file.real else 0
+        skip = layout.line_after(layout.preamble) if path == file.real else 1
         source = sql(
             "read_csv",
             path=_unglobbed(path),
@@ -89,7 +91,14 @@ def _read_delimited(store: Store, file: RunFile) -> None:
         _stage(store, file, source, lambda place: f"unguarded(c{place})")
         return not store.value(sql("has_filler"))
 
-    _directly_or_tidied(file, layout, load, direct='"' not in layout.preamble)
+    _directly_or_tidied(file, layout, load, direct=layout.starts_plainly and _ends_plainly(file.real))
+
+
+def _ends_plainly(path: Path) -> bool:
+    """DuckDB drops a last line that is longer than its buffer, and says nothing."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - ROW_LIMIT, 0))
+        return re.search(rb"[\r\n][^\r\n]", file.read()) is not None
 
 
 def _read_json_lines(store: Store, file: RunFile) -> None:
@@ -132,7 +141,7 @@ def _read_parquet(store: Store, file: RunFile) -> None:
 
 
 def _check_row_sizes(store: Store, file: RunFile) -> None:
-    long = store.value(f"select min(rowid) + 1 from cells where strlen(concat(*columns(*))) > {ROW_LIMIT}")
+    long = store.value(f"select min(trial_no) from cells where strlen(concat(*columns(*))) > {ROW_LIMIT}")
     if long:
         raise CafaError(f"{file.locate(long)}: the row is longer than the limit of 2 MB.", "Shorten it.")
 
@@ -149,7 +158,7 @@ def _read_workbook(store: Store, file: RunFile) -> None:
 
     try:
         book = CalamineWorkbook.from_path(file.real)
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     except CalamineError as error:
         raise CafaError(f"{file.name} cannot be read as a workbook: {error}.", "Save it again as .xlsx.") from error
     scores = {

@@ -52,6 +52,5 @@ def align(said: list[str], heard: list[str]) -> list[Pair]:
     ]
 
 
-def confusion(said: list[str], heard: list[str]) -> str:
-    """A stretch of differing words, as `fifty → fifteen`."""
-    return f"{' '.join(said) or '∅'} → {' '.join(heard) or '∅'}"
+def confusion(said: str, heard: str) -> str:
+    return f"{said or '∅'} → {heard or '∅'}"

@@ -131,6 +131,16 @@ def _normal(value: Any, language: str) -> Value:
     return Value(repr([(name, part.text) for name, part in parts]), "".join(part.currency for _, part in parts))
 
 
+def _compatible(one: str, other: str) -> bool:
+    """An amount with no currency matches any."""
+    return one == other or not (one and other)
+
+
+def same_value(one: str, other: str, language: str) -> bool:
+    left, right = canonical(one, language), canonical(other, language)
+    return left.text == right.text and _compatible(left.currency, right.currency)
+
+
 def written(value: Any) -> str:
     """A value as people read it."""
     if isinstance(value, str):
@@ -175,12 +185,12 @@ def _claim_equal(values: dict[int, Any], found: list[Any], language: str) -> dic
         text, currency = _normal(value, language)
         by_text.setdefault(text, []).append((currency, value))
     claimed = {}
-    # A bare amount matches any currency, so it must not take the partner of one that names its own.
+    # A bare amount must not take the partner of one that names its own.
     for exact in (True, False):
         for index, value in values.items():
             text, wanted = _normal(value, language)
             for candidate in by_text.get(text, ()) if index not in claimed else ():
-                if candidate[0] == wanted or not (exact or (candidate[0] and wanted)):
+                if candidate[0] == wanted if exact else _compatible(candidate[0], wanted):
                     by_text[text].remove(candidate)
                     found.remove(candidate[1])
                     claimed[index] = candidate[1]

@@ -1,19 +1,21 @@
 """Everything that can be worked out about one trial from its own cells."""
 
 import json
+import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from cafa_tui.scoring import masking
 from cafa_tui.scoring.alignment import align, confusion, stretches
-from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell
+from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell, same_value
 from cafa_tui.scoring.lexicon import Lexicon
 from cafa_tui.scoring.words import Word, compose, locate, split
 
 if TYPE_CHECKING:
     from cafa_tui.scoring.meaning import Meaning, TextEntity
 
+_DIGIT = re.compile(r"\d")
 _LANGUAGES = {"eng": "en", "english": "en", "fra": "fr", "fre": "fr", "french": "fr", "français": "fr"}
 
 
@@ -84,7 +86,7 @@ class Evidence:
 
     @cached_property
     def _located(self) -> list[list[Word]]:
-        return [locate(text) for text in self.texts]
+        return list(map(_with_symbols, self.texts))
 
     @property
     def _hidden_digits(self) -> str:
@@ -101,14 +103,37 @@ class Evidence:
         shown = masking.hide_entities(entities, self._hidden_digits, self.settings.sensitive)
         return as_cell(shown) if any(masking.HIDDEN in (value or "") for _, value in shown) else None
 
+    @cached_property
+    def _differences(self) -> list[tuple[range, range, str]]:
+        """Each stretch of misheard words. A number that is merely written another way is not one."""
+        found = []
+        for equal, said, heard in stretches(*self.words):
+            if equal:
+                continue
+            left, right = (
+                " ".join(self.words[0][said.start : said.stop]),
+                " ".join(self.words[1][heard.start : heard.stop]),
+            )
+            if _DIGIT.search(left + right):
+                left, right = self._as_written(0, said), self._as_written(1, heard)
+                if left and right and same_value(left, right, self.language):
+                    continue
+            found.append((said, heard, confusion(left, right)))
+        return found
+
+    def _as_written(self, side: int, places: range) -> str:
+        words = self._located[side]
+        return compose(self.texts[side])[words[places[0]].start : words[places[-1]].end].lower() if places else ""
+
     def confusions(self, reveal: bool) -> list[str]:
-        said, heard = self.words
-        shown = self.words if reveal or not any(self.masks) else map(_masked, self.words, self.masks)
-        left, right = shown
+        """Such as `fifty → fifteen`."""
+        if reveal or not self._differences or not any(self.masks):
+            return [text for _, _, text in self._differences]
         return [
-            confusion(_once(left[a.start : a.stop]), _once(right[b.start : b.stop]))
-            for equal, a, b in stretches(said, heard)
-            if not equal
+            confusion(*map(_masked, self.words, self.masks, sides))
+            if any(masks.get(place) for masks, places in zip(self.masks, sides, strict=True) for place in places)
+            else text
+            for *sides, text in self._differences
         ]
 
     def annotated_rows(self, reveal: bool) -> list[EntityRow]:
@@ -144,7 +169,7 @@ class Evidence:
 
     def _is_hidden(self, side: int, entity: "TextEntity") -> bool:
         words = self._located[side]
-        return any(mask and entity.start <= words[i].start < entity.end for i, mask in self.masks[side].items())
+        return any(mask and entity.start < words[i].end <= entity.end for i, mask in self.masks[side].items())
 
     def steps(self, reveal: bool) -> list[Step]:
         said, heard = self._tokens(0, reveal), self._tokens(1, reveal)
@@ -166,16 +191,20 @@ class Evidence:
         tokens, position = [], 0
         for index, (folded, start, end) in enumerate(self._located[side]):
             mask = masks.get(index)
-            critical = start in inside or folded in named
+            critical = end - 1 in inside or folded in named
             tokens.append(Token(text[position:start], mask or text[start:end], critical, bool(mask)))
             position = end
         return tokens
 
 
-def _masked(words: list[str], masks: masking.Masks) -> list[str]:
-    return [masks.get(index) or word for index, word in enumerate(words)]
+def _masked(words: list[str], masks: masking.Masks, places: range) -> str:
+    return masking.once(" ".join(masks.get(place) or words[place] for place in places))
 
 
-def _once(words: list[str]) -> list[str]:
-    """Writes a row of hidden words as one."""
-    return [word for i, word in enumerate(words) if not (i and word == masking.HIDDEN == words[i - 1])]
+def _with_symbols(text: str) -> list[Word]:
+    """Words with their positions, widened to take in the `$` of `$50`."""
+    composed = compose(text)
+    return [
+        word._replace(start=word.start - 1) if word.start and composed[word.start - 1] in "$€£¥₹" else word
+        for word in locate(text)
+    ]

@@ -107,7 +107,7 @@ def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]
     for keyword in keywords:
         after = joined.count(" ", 0, keyword.end()) + 1
         near = [
-            run for run in runs if after - 3 <= max(run) and min(run) <= after + 6 and len("".join(run.values())) > 1
+            run for run in runs if after - 5 <= max(run) and min(run) <= after + 6 and len("".join(run.values())) > 1
         ]
         hidden += [index for run in near for index in run]
         if "pass" in keyword[0] and words[after : after + 1] and words[after] in _INTRODUCERS:
@@ -148,9 +148,16 @@ def hide_words(
             if equal:
                 pairs = zip(sides[this], sides[other], strict=True)
                 spread[this].update({i: own[other][j] for i, j in pairs if own[other].get(j)})
+            elif this == 0 and any(own[0].get(i) for i in sides[0]):
+                continue  # The reference is spelled properly, so its own masks are enough.
             elif any(own[other].get(j) for j in sides[other] or [sides[other].start]):
                 spread[this].update({i: HIDDEN for i in sides[this] if i not in own[this]})
     return own[0] | spread[0], own[1] | spread[1]
+
+
+def once(text: str) -> str:
+    """Writes a row of hidden words as one."""
+    return re.sub(rf"(?:{HIDDEN}[\s,.-]*)+(?={HIDDEN})", "", text)
 
 
 def cover(text: str, words: list[Word], masks: Masks) -> str:
@@ -159,7 +166,7 @@ def cover(text: str, words: list[Word], masks: Masks) -> str:
     for index in sorted(index for index, mask in masks.items() if mask):
         parts += [text[position : words[index].start], masks[index]]
         position = words[index].end
-    return "".join(parts) + text[position:]
+    return once("".join(parts) + text[position:])
 
 
 def hide_text(text: str, sensitive: tuple[str, ...]) -> str:

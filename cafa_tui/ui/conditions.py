@@ -1,6 +1,7 @@
 """Where things go wrong: the metrics under each value of a column, and a heat map of tests against those values."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -93,7 +94,7 @@ class ConditionsView(GridView):
 
     def _heat_columns(self, width: int) -> list[Column]:
         names = max([4, *(len(test) for test, _ in self._tests)])
-        each = max(min((width - min(names, 20) - 3) // max(len(self._groups), 1) - 1, 20), 6)
+        each = max(min((width - min(names, 20) - 3) // max(len(self._groups), 1) - 1 - (width >= 150), 30), 6)
         return [Column("Test", min(names, 20)), *(Column(self._title(group), each) for group in self._groups)]
 
     def _heat_cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
@@ -158,9 +159,7 @@ class ConditionsView(GridView):
     async def do_open(self) -> None:
         if self._bars.active and self._groups:
             view = _BEHIND.get(self._bars.columns[self._bars.column].key, View())
-            await self.navigator.open_trials(
-                View(**{**vars(view), "groups": (self._value(self._bars.row), *view.groups)})
-            )
+            await self.navigator.open_trials(replace(view, groups=(self._value(self._bars.row), *view.groups)))
         elif self._tests:
             test = self._tests[self._heat.row][0]
             value = [self._value(self._heat.column - 1)] if self._heat.column else []

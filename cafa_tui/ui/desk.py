@@ -13,7 +13,7 @@ from cafa_tui.review.analysis import PASSES, SCORES, Pass
 from cafa_tui.review.metrics import overall
 from cafa_tui.review.opening import score_if_quick
 from cafa_tui.review.session import Review
-from cafa_tui.ui.jobs import Jobs
+from cafa_tui.ui.jobs import BREATH, Jobs
 
 POLL_SECONDS = 0.5
 IDLE_SECONDS = 2.0
@@ -82,7 +82,7 @@ class Desk:
             self.scored |= scoring
             self.redraw()
 
-        self.jobs.start("metrics", partial(overall, self.review, needs=[SCORES] * scoring), done)
+        self.jobs.start("metrics", partial(overall, self.review, needs=[SCORES] * scoring), done, after=BREATH)
 
     def _analyse(self, passes: tuple[Pass, ...]) -> None:
         def report(title: str, done: int, total: int) -> None:

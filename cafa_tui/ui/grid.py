@@ -50,7 +50,7 @@ class Grid(ScrollView, can_focus=False):
     ) -> None:
         super().__init__(id=id)
         self._columns, self._cells, self.by_cell = columns, cells, by_cell
-        self._head = int(headed)
+        self._head, self._gap = int(headed), 1
         self.prepare: Callable[[int, int], None] = lambda _start, _stop: None
         self.is_marked: Callable[[int], bool] = lambda _row: False
         self.count = self.row = self.column = 0
@@ -73,8 +73,8 @@ class Grid(ScrollView, can_focus=False):
 
     def redraw(self) -> None:
         width = (self.size.width or self.app.size.width) - 1
-        wanted = self._columns(width)
-        spare = max(width - _GUTTER - sum(column.width + 1 for column in wanted), 0)
+        wanted, self._gap = self._columns(width), 2 if width >= 150 else 1
+        spare = max(width - _GUTTER - sum(column.width + self._gap for column in wanted), 0)
         shares = sum(column.stretch for column in wanted) or 1
         self.columns = [column._replace(width=column.width + spare * column.stretch // shares) for column in wanted]
         self.column = min(self.column, max(len(wanted) - 1, 0))
@@ -129,7 +129,7 @@ class Grid(ScrollView, can_focus=False):
         edges, x = {}, _GUTTER
         for place, column in enumerate(self.columns):
             if place == 0 or place >= self._first:
-                edges[place] = x = x + column.width + 1
+                edges[place] = x = x + column.width + self._gap
         return edges
 
     def _line(self, gutter: str, cells: Sequence[Text], chosen: int | None = None) -> Text:
@@ -139,14 +139,14 @@ class Grid(ScrollView, can_focus=False):
                 text = fit(cells[place], self.columns[place].width, self.columns[place].right)
                 if place == chosen:
                     text = Text.assemble((text.plain, "bold reverse"))
-                line.append(text).append(" ")
+                line.append(text).append(" " * self._gap)
         return line
 
     def render_line(self, y: int) -> Strip:
         row, console, width = self.scroll_offset.y + y - self._head, self.app.console, self.size.width
         if y < self._head:
             heading = self._line("‹ " if self._first > 1 else "  ", [say(column.title) for column in self.columns])
-            if max(self._edges().values(), default=0) > width + 1:
+            if max(self._edges().values(), default=0) > width + self._gap:
                 heading = Text.assemble(fit(heading, width - 3), " ›")
             return strip(heading, console, width, self.rich_style + self.get_component_rich_style("grid--heading"))
         if row >= self.count:

@@ -11,6 +11,8 @@ from cafa_tui.errors import CafaError, CancelledError
 from cafa_tui.review.session import Task
 
 T = TypeVar("T")
+BREATH = 0.04
+"""Long enough for the screen to be painted, and for a held key to repeat."""
 
 
 class Jobs:

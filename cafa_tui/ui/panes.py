@@ -12,14 +12,15 @@ from cafa_tui.scoring.entities import COSTS, EntityRow
 from cafa_tui.ui.lines import clickable, fit, spread
 
 _BORDER = "dim"
+_UNANNOTATED = ("negation", "action")
 
 
 def _entity_rows(trial: Trial) -> list[tuple[EntityRow, bool]]:
-    """Errors first. What the texts show is added where the annotations have no row of that name."""
+    """Errors first. Beside annotations, the texts add only the errors that annotations rarely cover."""
     annotated = {row.name for row in trial.entities}
     read = [row for row in trial.text_entities if row.name not in annotated]
     rows = [(row, False) for row in trial.entities]
-    rows += [(row, True) for row in read if not annotated or row.name in ("negation", "action")]
+    rows += [(row, True) for row in read if not annotated or (row.name in _UNANNOTATED and COSTS[row.status])]
     return sorted(rows, key=lambda pair: not COSTS[pair[0].status])
 
 

@@ -77,7 +77,7 @@ class SqlView(GridView):
     def status(self) -> str:
         if "SqlView" in self.desk.jobs:
             return "Running… esc cancels"
-        if self._editor.has_focus:
+        if self.screen.focused is self._editor:
             return "Editing: ctrl+r runs, esc leaves"
         if not self._ran or self._error:
             return "Read-only"

@@ -17,6 +17,7 @@ from cafa_tui.ui.board import board_height, board_lines
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.dialogs import Choice, Form, Picker
 from cafa_tui.ui.grid import Grid
+from cafa_tui.ui.jobs import BREATH
 from cafa_tui.ui.labelling import as_reviewer, ask_tier, preview_decision
 from cafa_tui.ui.lines import Asked, Lines
 from cafa_tui.ui.panes import pane_lines
@@ -131,11 +132,13 @@ class TriageView(TrialActions, GridView):
             self._panes.redraw()
             self.desk.jobs.cancel("suggestion")
             if trial and not trial.tier:
-                self.desk.jobs.start("suggestion", partial(suggest, trial), suggested, after=0.05)
+                self.desk.jobs.start("suggestion", partial(suggest, trial), suggested, after=BREATH)
         super().moved()
 
     def labelled(self, advance: bool) -> None:
-        self.do_move(int(advance))
+        if advance:
+            self.trials.move(1)
+        self.moved()
 
     def go_to(self, trial_no: int | None) -> None:
         row = self.trials.listing.position(trial_no) if self.trials.listing and trial_no else None

@@ -13,6 +13,7 @@ from cafa_tui.review.labelling import Decision
 from cafa_tui.review.selection import numbered
 from cafa_tui.review.suggestions import suggest
 from cafa_tui.review.trials import Trial, fetch_trials
+from cafa_tui.ui.jobs import BREATH
 from cafa_tui.ui.labelling import as_reviewer, ask_remarks, preview, preview_decision
 from cafa_tui.ui.saving import ask_path
 from cafa_tui.ui.trial_grid import TrialGrid
@@ -32,17 +33,29 @@ class TrialActions(BaseView):
     def labelled(self, advance: bool) -> None:
         raise NotImplementedError
 
+    def _refetch(self, trial: Trial) -> None:
+        """What follows from a label, such as a mark for a second look, need not hold up the next key."""
+        outdated = self.trials.outdated
+
+        def done(trials: list[Trial]) -> None:
+            self.trials.put([each for each in trials if each.number in outdated])
+            outdated.clear()
+            self.labelled(advance=False)
+
+        outdated.add(trial.number)
+        self.desk.jobs.start("refetch", partial(fetch_trials, trial.review, sorted(outdated)), done, after=BREATH)
+
     async def _decide(self, decision: Decision) -> None:
         trial, marks = self.trials.current(), self.marks
 
         async def record() -> None:
             assert trial
-            labelling.decide(trial, decision)
+            self.trials.put([labelling.decide(trial, decision)])
             did = (
                 f"{decision.tier} {TIERS[decision.tier]}" if decision.tier else "cleared" if decision.clear else "noted"
             )
             self.desk.message = f"{trial['test_id']} {trial['condition']}: {did}"
-            self.trials.refetch_current()
+            self._refetch(trial)
             self.labelled(advance=decision.tier is not None)
             self.desk.labels_changed()
 

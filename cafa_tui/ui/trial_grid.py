@@ -52,6 +52,8 @@ class TrialGrid(Grid):
         super().__init__(self._choose_columns, self._trial_cells)
         self.listing: Listing | None = None
         self.marks: set[int] = set()
+        self.outdated: set[int] = set()
+        """Trials that have just been labelled, of which only the tier has been brought up to date."""
         self._pages: dict[int, list[Trial]] = {}
         self.prepare = self._fetch
         self.is_marked = lambda row: bool((trial := self._cached(row)) and trial.number in self.marks)
@@ -59,10 +61,12 @@ class TrialGrid(Grid):
     def show_listing(self, listing: Listing | None, row: int = 0, empty: str = "") -> None:
         self.listing = listing
         self._pages.clear()
+        self.outdated.clear()
         self.show(listing.count if listing else 0, row, empty)
 
     def forget(self) -> None:
         self._pages.clear()
+        self.outdated.clear()
         self.redraw()
 
     def _fetch(self, start: int, stop: int) -> None:
@@ -81,10 +85,14 @@ class TrialGrid(Grid):
         self._fetch(self.row, self.row + 1)
         return self._cached(self.row)
 
-    def refetch_current(self) -> None:
-        if trial := self.current():
-            self._pages[self.row // _PAGE][self.row % _PAGE] = fetch_trials(trial.review, [trial.number])[0]
-            self.redraw_row(self.row)
+    def put(self, trials: list[Trial]) -> None:
+        """Replaces the fetched rows of these trials."""
+        fresh = {trial.number: trial for trial in trials}
+        for number, page in self._pages.items():
+            for place, trial in enumerate(page):
+                if trial.number in fresh and trial.review is fresh[trial.number].review:
+                    page[place] = fresh[trial.number]
+                    self.redraw_row(number * _PAGE + place)
 
     def _choose_columns(self, width: int) -> list[Column]:
         if self.listing is None:
@@ -99,7 +107,6 @@ class TrialGrid(Grid):
             *[Column("Whose", 10, "attribution")] * (width >= 110),
             Column("WER", 4, "wer", right=True),
             *[Column("CEER", 5, "ceer", right=True)] * bool(lengths["expected_entities_json"]),
-            *[Column("Sem. WER, from text", 20, "semantic_wer", right=True)] * (width >= 180),
             *[Column("Risk", min(max(lengths["risk_tier"], 5), 11 if wide else 6), "risk_tier")]
             * bool(lengths["risk_tier"]),
             Column("What changed", 8, "word_errors", stretch=4),
@@ -107,7 +114,8 @@ class TrialGrid(Grid):
             *[Column("Note", 5, "label_note", stretch=1)] * wide,
         ]
         if view.order and view.order not in (*_NO_COLUMN, *(column.key for column in columns)):
-            columns.insert(3, Column(view.order, min(len(view.order) + 1, 14), view.order))
+            title = view.order + " (from text)" * view.order.endswith("_wer")
+            columns.insert(3, Column(title, min(len(title) + 1, 25), view.order))
         arrow = "▼" if view.descending else "▲"
         return [column._replace(title=column.title + arrow * (column.key == view.order)) for column in columns]
 

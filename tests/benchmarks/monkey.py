@@ -1,0 +1,80 @@
+"""Sends seeded random keys, clicks and resizes at the app, on awkward runs.
+
+python tests/benchmarks/monkey.py [EVENTS_FOR_EACH_RUN] [SEED]
+"""
+
+import asyncio
+import contextlib
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from support import failure, mixed, row, running, save, tiers
+from textual import events
+
+from cafa_tui.ui.keys import KEYS
+
+RUNS = {
+    "one trial": [failure()],
+    "no failures": [row("A"), row("B")],
+    "empty texts": [failure("", "", "", condition=""), failure("B", "", "uh"), row("C", "hi", "", text="?")],
+    "long turns": [
+        failure("LONG", "pay ten dollars now " * 5000, "pay two dollars " * 5000),
+        failure("W", "x" * 9000, "y"),
+    ],
+    "scripts": [
+        failure("訂單", "请取消我的订单" * 20, "请取消我的账单", condition="噪声", expected={"金额": "五十"}, found={}),
+        failure("rtl", "لا تلغِ بطاقتي \u202e", "אל תבטל 👨‍👩‍👧 [/b]\x1b[2J\0", language="ar", risk_tier="High"),
+    ],
+    "ordinary": mixed() * 9,
+}
+LABELLING = {"label", "clear", "accept", "bulk", "passing", "carry", "next_unlabelled", "edit", "palette"}
+_SHORT = {
+    "slash": "/",
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
+    "question_mark": "?",
+    "exclamation_mark": "!",
+}
+
+
+async def storm(name, count, seed, may_label):
+    """In the current folder. Unless it `may_label`, it sends nothing that asks for a label, and there must be none."""
+    rng = random.Random(f"{name} {seed}")
+    keys = [key for key in KEYS if key.action != "quit" and (may_label or key.action not in LABELLING)]
+    names = [_SHORT.get(each, each) for key in keys for each in key.keys.split(",")] + ["escape", "enter"] * 4
+    before = save(RUNS[name]).read_bytes()
+    async with running(baseline=save(RUNS[name], "old.csv") if may_label else None) as app:
+        for _ in range(count // 5):
+            width, height = app.app.size
+            roll = rng.random()
+            if roll < 0.08:
+                await app.pilot.resize_terminal(rng.choice([5, 40, 80, 131, 200]), rng.choice([3, 12, 24, 50]))
+            elif roll < 0.12:
+                app.app.post_message(events.Paste("4321\n"))
+            elif roll < 0.4 and may_label:
+                x, y = rng.randrange(width), rng.randrange(height)
+                if app.app.screen.get_style_at(x, y).meta.get("asked", [""])[0] != "quit":
+                    await app.pilot.click(offset=(x, y), times=rng.choice([1, 2]))
+            await app.type(*rng.choices(names, k=5))
+            assert app.app.is_running
+            assert "\x1b" not in app.text
+        labels = [
+            tier or ""
+            for (tier,) in app.app.desk.review.table("select impact_level from trials order by trial_no").rows
+        ]
+        await app.type("ctrl+q")
+    assert tiers() == labels
+    assert may_label or (Path("run.csv").read_bytes(), Path("run.csv.labels.sqlite").exists()) == (before, False)
+
+
+if __name__ == "__main__":
+    events_each, first_seed = map(int, [*sys.argv[1:], *["1000", "1"][len(sys.argv) - 1 :]])
+    for run in RUNS:
+        for labelling in (True, False):
+            with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+                asyncio.run(storm(run, events_each // (1 if labelling else 4), first_seed, labelling))
+        print(f"{run}: fine", flush=True)

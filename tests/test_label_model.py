@@ -1,0 +1,113 @@
+"""Any sequence of work on a run ends where a few dictionaries say it should."""
+
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from support import failure, read, save
+
+from cafa_tui.errors import RunChangedError
+from cafa_tui.review import labelling
+from cafa_tui.review.labelling import Decision
+from cafa_tui.review.session import open_review
+from cafa_tui.review.trials import fetch_trials
+
+TESTS = st.sampled_from("ABC")
+TIERS = st.sampled_from(["L1", "L2", "L4"])
+
+
+class Labelling(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.path = Path(self.folder.name, "run.csv")
+        self.heard = dict.fromkeys("ABC", "one")
+        self.labels = {}
+        """By evidence: the tier, and who gave it."""
+        self.write(dict.fromkeys("ABC", ""))
+        self.reopen()
+        self.label_or_clear("A", "L2")  # Until the first label there is no journal to remember anything.
+
+    def teardown(self):
+        self.folder.cleanup()
+
+    def write(self, cells):
+        save([failure(test, heard=heard, tier=cells[test]) for test, heard in self.heard.items()], self.path)
+
+    def cells(self):
+        return {each["test_id"]: each["impact_level"] for each in read(self.path)}
+
+    def key(self, test):
+        return test, self.heard[test]
+
+    def tier(self, test):
+        return self.labels.get(self.key(test), (None,))[0]
+
+    def step(self, tests, tier):
+        before = {self.key(test): self.labels.get(self.key(test), (None,)) for test in tests}
+        after = dict.fromkeys(before, (tier, "ana") if tier else (None,))
+        if tests:
+            self.labels |= after
+            self.undo, self.redo = [*self.undo, (before, after)], []
+
+    @rule()
+    def reopen(self):
+        self.review, self.undo, self.redo = open_review(self.path), [], []
+        self.review.identify("ana", blind=False)
+
+    def notice(self):
+        try:
+            self.review.poll()
+        except RunChangedError:
+            self.review = self.review.reopened()
+
+    @rule(test=TESTS, tier=TIERS | st.none())
+    def label_or_clear(self, test, tier):
+        (trial,) = fetch_trials(self.review, [list(self.heard).index(test) + 1])
+        labelling.decide(trial, Decision(tier, clear=tier is None))
+        self.step([test], tier)
+
+    @rule(tier=TIERS, overwrite=st.booleans())
+    def bulk(self, tier, overwrite):
+        labelling.apply(self.review, labelling.plan_decision(self.review, "true", Decision(tier), overwrite).changes)
+        self.step([test for test in self.heard if overwrite or not self.tier(test)], tier)
+
+    @rule(redo=st.booleans())
+    def take_back(self, redo):
+        labelling.take_back(self.review, redo)
+        source, target = (self.redo, self.undo) if redo else (self.undo, self.redo)
+        if source:
+            before, after = source.pop()
+            same = [key for key in after if key in self.heard.items() and self.labels[key] == after[key]]
+            self.labels |= {key: before[key] for key in same}
+            target += [({key: after[key] for key in same}, {key: before[key] for key in same})] * bool(same)
+
+    @rule()
+    def write_back(self):
+        self.review.save()
+        assert self.cells() == {test: self.tier(test) or "" for test in self.heard}
+
+    @rule(test=TESTS, tier=TIERS)
+    def edit_outside(self, test, tier):
+        if self.cells()[test] != tier:
+            self.write(self.cells() | {test: tier})
+            if self.tier(test) != tier:
+                self.labels[self.key(test)] = tier, "(file)"
+            self.notice()
+
+    @rule(order=st.permutations("ABC"), test=TESTS, heard=st.sampled_from(["one", "two"]))
+    def regenerate(self, order, test, heard):
+        self.heard = {each: heard if each == test else self.heard[each] for each in order}
+        self.write(dict.fromkeys("ABC", ""))
+        self.notice()
+
+    @invariant()
+    def agrees(self):
+        found = self.review.table("select test_id, impact_level from trials order by trial_no").rows
+        assert found == [(test, self.tier(test)) for test in self.heard]
+
+
+TestLabelling = Labelling.TestCase
+TestLabelling.settings = settings(max_examples=20, stateful_step_count=25)

@@ -1,0 +1,126 @@
+import re
+from pathlib import Path
+
+import pytest
+from support import failure, running, sample, save
+
+from cafa_tui.policy import SENSITIVE
+from cafa_tui.scoring.masking import hide_text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("card 4012888877771881", "card •••1881"),
+        ("card 4012 8888-7777 1881.", "card ••• 1881."),
+        ("it is nine eight seven six five four three two one", "it is ••• four three two one"),
+        ("double seven, uh, twenty one, oh five six seven eight", "••• five six seven eight"),
+        ("zéro six douze trente-quatre cinquante-six soixante", "••• cinquante-six soixante"),
+        ("GB12ABCD30405060708090", "•••8090"),
+        ("my PIN is 7 3 5 1, thanks", "my PIN is •••, thanks"),
+        ("7351 is my new pin", "••• is my new pin"),
+        ("the password is blue heron", "the password is •••"),
+        ("12345678", "12345678"),
+        ("nine hundred twenty one thousand four hundred sixty two dollars", None),
+        ("I forgot my pin", None),
+        ("spinning 7351", None),
+        ("2026-01-02T10:11:12Z", None),
+    ],
+)
+def test_text_on_its_own(text, shown):
+    assert hide_text(text, SENSITIVE) == (shown or text)
+
+
+SECRET = [
+    failure("PIN", "it is seven three five one", "it is 7359", expected={"pin": "7351"}, found={"amount": 7359}),
+    failure(
+        "CARD",
+        "use 4012888877771881",
+        "use 4012 8877 1881",
+        expected={"card": 4012888877771881},
+        found={"card": 40128877},
+    ),
+    failure("WORD", "try heron", "try hair on", expected={"login": {"password": "heron"}}, found={}),
+    failure(
+        "MINE", "born in leeds", "born in leads", expected={"birth place": "Leeds"}, found={"birth place": "leads"}
+    ),
+    failure("COLUMNS", "hello", "yellow", cvv="7351", account="4012888877771881"),
+]
+LEAK = re.compile(r"735\d|seven three|4012|8888|heron|hair|leeds|leads", re.IGNORECASE)
+
+
+@pytest.fixture
+def secrets(cli):
+    save('sensitive = ["birth place"]', "cafa-policy.toml")
+    cli("label", save(SECRET), "L4", "--where", "true", "--yes", "--reviewer", "ana", "--note", "card 4012888877771881")
+
+
+def printed(cli, *options):
+    commands = [
+        ["show", "run.csv", each["test_id"], *form] for each in SECRET for form in ([], ["--json"], ["--markdown"])
+    ]
+    commands += [
+        ["sql", "run.csv", f"from {view}", "--json"]
+        for view in ("trials", "entity_diffs", "confusions", "label_history")
+    ]
+    commands += [
+        ["sql", "run.csv", query, "--csv"]
+        for query in ("select t from trials t", "select upper(reference_text), transcript_text_entities from trials")
+    ]
+    texts = [cli(*command, *options).out for command in [*commands, ["history", "run.csv"]]]
+    for name in ("minutes.md", "minutes.html"):
+        cli("report", "run.csv", "--out", name, *options)
+        texts.append(Path(name).read_text())
+    return texts
+
+
+def test_no_command_prints_a_secret_unless_asked_to(cli, secrets):
+    texts = printed(cli)
+    assert all(texts)
+    assert [found for text in texts for found in LEAK.findall(text)] == []
+    assert all(map(LEAK.search, printed(cli, "--reveal")))
+
+
+def test_the_diff_still_says_that_a_secret_changed(cli, secrets):
+    assert cli("show", "run.csv", "MINE", "--json").json["entities"][0] == {
+        "name": "birth_place",
+        "expected": "•••",
+        "predicted": "•••",
+        "status": "changed",
+        "errors": 2,
+    }
+    assert cli("show", "run.csv", "CARD", "--json").json["reference_text"] == "use •••1881"
+
+
+async def test_no_view_shows_a_secret_until_v(secrets):
+    async with running(size=(200, 50), baseline="run.csv") as app:
+        keys = [
+            "enter",
+            *["right"] * 4,
+            "escape",
+            "home",
+            *["down"] * 4,
+            "w",
+            "enter",
+            "]",
+            "down",
+            "g",
+            "]",
+            "]",
+            "]",
+            "down",
+            "enter",
+        ]
+        for key in keys:
+            await app.type(key)
+            assert not LEAK.search(app.text), key
+        assert not LEAK.search(Path("run-view.csv").read_text())
+        await app.type("v")
+        assert LEAK.search(app.text)
+
+
+def test_no_pin_of_the_measured_run_shows(cli):
+    query = "select reference_text || asr_transcript as t from trials where expected_entities_json like '%\"pin\"%'"
+    texts = [each["t"] for each in cli("sql", sample("candidate.csv"), query, "--json").json]
+    assert len(texts) > 20
+    assert [text for text in texts if re.search(r"\d{3}|\d\W\d", text)] == []

@@ -1,0 +1,78 @@
+"""Real processes: on a terminal, side by side, and killed."""
+
+import resource
+import subprocess
+from pathlib import Path
+
+import pytest
+from crashes import crash_once
+from support import csv_text, failures, row, save, tiers
+from terminal import COMMAND, Terminal
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_kill_9_loses_no_label_that_the_screen_showed(seed, tmp_path):
+    shown, _ = crash_once(tmp_path, seed)
+    assert shown
+
+
+def test_twelve_label_commands_beside_an_open_app(cli):
+    save(failures(20))
+    with Terminal([*COMMAND, "run.csv", "--reviewer", "app"]) as app:
+        app.wait_for("q quit")
+        commands = [
+            [*COMMAND, "label", "run.csv", "L2", "--trial", f"T{n}", "--reviewer", f"r{n}"] for n in range(8, 20)
+        ]
+        others = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for command in commands]
+        while any(other.poll() is None for other in others):
+            app.send("4\x13k")
+            app.read(0.2)
+        assert [other.returncode for other in others] == [0] * 12
+        app.wait_for("over 13 labelled")
+        app.send("q")
+        app.wait_for(lambda _: app.process.poll() == 0)
+    assert tiers() == ["L4", *[""] * 7, *["L2"] * 12]
+    assert {entry["action"] for entry in cli("history", "run.csv", "--json").json} == {"label"}
+    assert sorted(path.name for path in Path().iterdir()) == ["run.csv", "run.csv.labels.sqlite"]
+
+
+@pytest.mark.parametrize("environment", [{}, {"NO_COLOR": "1"}])
+def test_the_demo_opens_and_keeps_what_is_there(environment):
+    Path("cafa-demo").mkdir()
+    save("mine", "cafa-demo/README.md")
+    with Terminal([*COMMAND, "demo"], **environment) as app:
+        app.wait_for("suggested L4: an amount changed")
+        app.send("[[")
+        app.wait_for("FAIL  candidate.csv against baseline.csv")
+    assert Path("cafa-demo/README.md").read_text() == "mine"
+    assert len(list(Path("cafa-demo/audio").iterdir())) == 12
+
+
+def test_score_prints_tables_on_a_terminal():
+    save(failures(3))
+    with Terminal([*COMMAND, "score", "run.csv"]) as terminal:
+        terminal.wait_for("Suite CIER")
+        assert "SPEECH_ATTRIBUTABLE 3" in terminal.text
+
+
+def test_the_app_refuses_bad_input_before_it_takes_the_screen(cli):
+    save(failures(1))
+    for options, words in ((["--where", "wer >"], "SQL"), (["--trial", "X"], "no test"), ([], "needs a terminal")):
+        result = cli("run.csv", *options)
+        assert (result.code, words in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [{"said": "x" * 60_000_000}, {"said": "a " * 500_000}, {"expected": "[" * 900_000}],
+    ids=["row", "words", "depth"],
+)
+def test_input_past_a_limit_is_refused_within_a_gigabyte(cells):
+    save(csv_text([row(**cells)]))
+    done = subprocess.run(
+        [*COMMAND, "score", "run.csv"],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30,) * 2),
+    )
+    assert (done.returncode, "line 2" in done.stderr) == (2, True), done.stderr[-500:]

@@ -1,0 +1,41 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cafa_tui.scoring.alignment import align, count_edits, stretches
+from cafa_tui.scoring.words import compose, locate, split
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("It’s AUTO-pay, $12.50!", ["it's", "auto", "pay", "12", "50"]),
+        ("snake_case", ["snake", "case"]),
+        (unicodedata.normalize("NFD", "Déjà payé"), ["déjà", "payé"]),
+        ("Оплати счёт", ["оплати", "счёт"]),
+        ("बिल भरो", ["बिल", "भरो"]),
+        ("还款50元", ["还", "款", "50", "元"]),
+        ("カードを", ["カ", "ー", "ド", "を"]),
+        ("카드 정지", ["카드", "정지"]),
+        (" … ", []),
+    ],
+)
+def test_words(text, words):
+    assert split(text) == words
+
+
+@given(st.text() | st.text(st.characters(max_codepoint=127)))
+def test_located_words_are_the_counted_words(text):
+    found = locate(text)
+    assert [word.folded for word in found] == split(text)
+    assert all(split(compose(text)[word.start : word.end]) for word in found)
+
+
+@given(*[st.lists(st.sampled_from(["a", "b", "cd", "é", "字"]), max_size=9)] * 2)
+def test_the_alignment_that_is_shown_has_the_edits_that_are_counted(said, heard):
+    pairs = align(said, heard)
+    assert tuple(sum(pair.op == op for pair in pairs) for op in "SDI") == count_edits(said, heard)
+    assert [said[pair.said] for pair in pairs if pair.said is not None] == said
+    assert [heard[place] for _, _, places in stretches(said, heard) for place in places] == heard

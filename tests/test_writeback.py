@@ -1,0 +1,187 @@
+import json
+import os
+import random
+import resource
+import subprocess
+import tempfile
+from pathlib import Path
+
+import duckdb
+import pytest
+from support import COMMAND, failure, failures, read, row, save, tiers
+
+from cafa_tui.errors import CafaError
+from cafa_tui.review import labelling
+from cafa_tui.review.labelling import Decision
+from cafa_tui.review.session import Options, open_review
+from cafa_tui.review.trials import fetch_trials
+
+
+def give(review, trial_no, tier):
+    labelling.decide(fetch_trials(review, [trial_no])[0], Decision(tier, clear=tier is None))
+
+
+def opened(path="run.csv", **options):
+    review = open_review(Path(path), Options(**options))
+    review.identify("ana", blind=False)
+    return review
+
+
+def random_file(rng):
+    """A file in a random dialect, as pieces: text, or (trial, its tier cell). Also its transcripts and encoding."""
+    delimiter, ends = rng.choice(",;\t|"), rng.choice([["\n"], ["\r\n"], ["\r"], ["\n", "\r\n"]])
+    always_quoted, has_column = rng.random() < 0.3, rng.random() < 0.7
+    names = ["test_id", "condition", "reference_text", "asr_transcript", "text_control_pass", "audio_task_success", "x"]
+    names += ["impact_level"] * has_column
+    rng.shuffle(names)
+
+    def cell(text):
+        needed = any(mark in text for mark in (delimiter, "\r", "\n")) or text.lstrip(" ").startswith('"')
+        return '"' + text.replace('"', '""') + '"' if needed or always_quoted or rng.random() < 0.1 else text
+
+    def line(number, values):
+        cells = [(number, cell(values[name]), "") if name == "impact_level" else cell(values[name]) for name in names]
+        pieces = [piece for each in cells for piece in (delimiter, each)][1:]
+        return [*pieces, *[(number, "", delimiter)] * (not has_column), rng.choice(ends)]
+
+    def text():
+        return "".join(
+            rng.choices(["a", "é", " ", '"', ",", ";", "|", "\t", "\n", "\r\n", "L4", "transcript"], k=rng.randrange(6))
+        )
+
+    header = line(0, {name: rng.choice([name, name.replace("_", " ").title()]) for name in names})
+    pieces = [
+        rng.choice(["", "\ufeff"]),
+        rng.choice(["", f"sep={delimiter}{ends[0]}", f"A title{ends[0] * 2}"]),
+        *header,
+    ]
+    heard = [text() for _ in range(rng.randint(1, 7))]
+    for number, transcript in enumerate(heard, 1):
+        pieces += rng.choice([[], [], [], [ends[0]], [delimiter * (len(names) - 1), ends[0]], [" ", ends[0]], header])
+        values = {"test_id": rng.choice("AB"), "condition": "c", "reference_text": text(), "asr_transcript": transcript}
+        values |= {"text_control_pass": "1", "audio_task_success": "FALSE", "x": text()}
+        pieces += line(number, values | {"impact_level": rng.choice(["", "", "l1", "1.0"])})
+    return pieces[: -1 if rng.random() < 0.3 else None], heard, rng.choice(["utf-8", "utf-8", "utf-16-le"])
+
+
+def check_random_file(seed):
+    rng = random.Random(seed)
+    pieces, heard, encoding = random_file(rng)
+    given = {number: rng.choice(["L2", "L3", "L4"]) for number in rng.choices(range(1, len(heard) + 1), k=3)}
+
+    def after(number, written, added):
+        if added:
+            return added + (given.get(number, "") if number else "impact_level")
+        return written if number not in given else f'"{given[number]}"' if written.startswith('"') else given[number]
+
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "run.csv")
+        path.write_bytes("".join(piece if isinstance(piece, str) else piece[1] for piece in pieces).encode(encoding))
+        review = opened(path, encoding=encoding)
+        assert [text for (text,) in review.table("select asr_transcript from trials order by trial_no").rows] == heard
+        for number, tier in given.items():
+            give(review, number, tier)
+        review.save()
+        assert path.read_bytes() == "".join(p if isinstance(p, str) else after(*p) for p in pieces).encode(encoding)
+        review.file.journal.unlink()
+        fresh = dict(opened(path, encoding=encoding).table("select trial_no, impact_level from trials").rows)
+        assert {number: fresh[number] for number in given} == given
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_only_the_tier_cells_change_in_any_dialect(seed):
+    check_random_file(seed)
+
+
+def test_json_lines_keep_every_other_byte():
+    without = {name: value for name, value in failure("B").items() if name != "impact_level"}
+    lines = [
+        json.dumps(failure("A", tier=None, meta={"impact_level": "é"}), separators=(",", " :  ")),
+        " " + json.dumps(without | {"n": 1.50}) + " ",
+        json.dumps(failure("C", '"impact_level": ""')),
+    ]
+    review = opened(save("\r\n\r\n".join(lines), "run.jsonl"))
+    give(review, 1, "L4")
+    give(review, 2, "L2")
+    review.save()
+    lines[:2] = lines[0].replace("null", '"L4"'), lines[1].replace("}", ', "impact_level": "L2"}')
+    assert Path("run.jsonl").read_bytes() == "\r\n\r\n".join(lines).encode()
+
+
+def test_a_byte_order_mark_is_kept_whichever_way_it_points(cli):
+    text = "\ufeff" + save([failure()]).read_text()
+    save(text.encode("utf-16-be"))
+    cli("label", "run.csv", "L4", "--trial", "A", "--reviewer", "ana", "--encoding", "utf-16")
+    assert Path("run.csv").read_bytes() == text.replace(",Low", "L4,Low").encode("utf-16-be")
+
+
+def test_a_label_that_is_taken_back_leaves_the_file_alone():
+    before = save([failure(tier="l3")]).read_bytes()
+    review = opened()
+    give(review, 1, "L4")
+    labelling.take_back(review)
+    review.save()
+    assert Path("run.csv").read_bytes() == before
+
+
+def test_links_and_mode_stay():
+    save([failure()], "real.csv").chmod(0o640)
+    Path("soft.csv").symlink_to("real.csv")
+    os.link("real.csv", "hard.csv")
+    review = opened("soft.csv")
+    give(review, 1, "L3")
+    review.save()
+    assert (tiers("hard.csv"), Path("soft.csv").is_symlink(), review.poll()) == (["L3"], True, False)
+    assert {path.name: path.stat().st_mode & 0o777 for path in Path().iterdir()} == dict.fromkeys(
+        ["real.csv", "soft.csv", "hard.csv", "real.csv.labels.sqlite"], 0o640
+    )
+
+
+def test_write_back_merges_with_the_file_as_it_is_then():
+    save([failure("A"), failure("B")])
+    review = opened()
+    give(review, 1, "L4")
+    save([row("NEW"), failure("B", tier="L2"), failure("A")])
+    review.save_merging()
+    assert tiers() == ["", "L2", "L4"]
+
+
+def test_a_file_that_is_gone_is_not_made_again_and_loses_nothing():
+    content = save([failure()]).read_bytes()
+    review = opened()
+    give(review, 1, "L4")
+    Path("run.csv").unlink()
+    with pytest.raises(CafaError, match="safe in the journal"):
+        review.save_merging()
+    assert not Path("run.csv").exists()
+    save(content)
+    review.save_merging()
+    assert tiers() == ["L4"]
+
+
+def test_a_full_disk_leaves_the_file_whole(cli):
+    content = save(failures(3000)).read_bytes()
+    command = [*COMMAND, "label", "run.csv", "L4", "--trial", "T1", "--reviewer", "ana"]
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99_000,) * 2),
+    )
+    assert (done.returncode, "safe in the journal" in done.stderr) == (2, True)
+    assert Path("run.csv").read_bytes() == content
+    assert len(list(Path().iterdir())) == 2
+    assert cli("score", "run.csv").json["cier"] == 1
+
+
+def test_parquet_gets_a_labelled_copy_that_is_kept_if_someone_edits_it(cli):
+    duckdb.execute(f"copy (from '{save([failure('A'), failure('B', '=x')], 'source.csv')}') to 'run.parquet'")
+    before = Path("run.parquet").read_bytes()
+    assert "run.labelled.csv" in cli("label", "run.parquet", "L4", "--trial", "A", "--reviewer", "ana").err
+    cli("label", "run.parquet", "L2", "--trial", "B", "--reviewer", "ana")
+    assert (tiers("run.labelled.csv"), Path("run.parquet").read_bytes()) == (["L4", "L2"], before)
+    assert read("run.labelled.csv")[1]["reference_text"] == "'=x"
+    assert cli("score", "run.parquet").json == cli("score", "run.labelled.csv").json
+    edited = save(Path("run.labelled.csv").read_text().replace("L4", "L3"), "run.labelled.csv").read_bytes()
+    assert cli("label", "run.parquet", "L1", "--trial", "B", "--reviewer", "ana").code == 2
+    assert Path("run.labelled.csv").read_bytes() == edited
