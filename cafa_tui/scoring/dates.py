@@ -90,6 +90,8 @@ def read_numeric_date(tokens: Tokens, at: int) -> Found | None:
 def read_period(tokens: Tokens, at: int) -> Found | None:
     """Reads "next week", "in seven days", "two weeks ago", "la semaine prochaine"."""
     language, words = tokens.language, tokens.words
+    if language.periods.isdisjoint(words[at : at + 7]):
+        return None
     lead = _longest(words, at, language.period_leads)
     number = number_at(tokens, at + lead)
     unit = number.end if number else at + lead

@@ -1,6 +1,6 @@
 """Counts the word errors between two lists of terms that no choice of spelling or spacing explains."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rapidfuzz.distance import Editops, Levenshtein
 
@@ -57,16 +57,18 @@ def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Editops) -> bo
 
 def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> int:
     """The errors in one stretch that differs, once what its two ends share is taken off."""
-    for _ in range(2):
-        if not said or not heard:
-            break
-        i, j = _shared(said, heard) if _may_open_alike(said[0], heard[0]) else (0, 0)
-        said, heard = _mirrored(said[i:]), _mirrored(heard[j:])
+    if said and heard and _may_meet(said[0], heard[0], str.startswith):
+        i, j = _shared(said, heard)
+        said, heard = said[i:], heard[j:]
+    if said and heard and _may_meet(said[-1], heard[-1], str.endswith):
+        said, heard = _mirrored(said), _mirrored(heard)
+        i, j = _shared(said, heard)
+        said, heard = said[i:], heard[j:]
     return max(len(counted(said)), len(counted(heard)))
 
 
-def _may_open_alike(first: Term, second: Term) -> bool:
-    return len(first) > 1 or len(second) > 1 or first[0].startswith(second[0]) or second[0].startswith(first[0])
+def _may_meet(first: Term, second: Term, holds: Callable[[str, str], bool]) -> bool:
+    return any(holds(a, b) or holds(b, a) for a in first for b in second)
 
 
 def _mirrored(terms: Sequence[Term]) -> list[Term]:
@@ -75,36 +77,43 @@ def _mirrored(terms: Sequence[Term]) -> list[Term]:
 
 def _shared(said: Sequence[Term], heard: Sequence[Term]) -> tuple[int, int]:
     """The longest beginnings of the two that can be spelled with the same letters, spaces aside."""
-    best = 0, 0
+    best, whole = (0, 0), (len(said), len(heard))
     # A state is the terms used on each side, and the letters that either side has spelled beyond the other.
     stack = [(0, 0, "", "")]
-    seen = set(stack)
-    limit = _STATES + _STATES_A_TERM * (len(said) + len(heard))
+    seen: set[tuple[int, int, str, str]] = set()
+    limit = _STATES + _STATES_A_TERM * sum(whole)
     while stack and len(seen) < limit:
-        i, j, ahead, behind = stack.pop()
-        level = not ahead and not behind
-        if level and i + j > sum(best):
-            best = i, j
-            if best == (len(said), len(heard)):
-                break
-        steps = []
-        if j < len(heard) and not behind:
-            steps += [(i, j + 1, ahead, spelling) for spelling in heard[j] if ahead or not spelling]
-        if i < len(said) and not ahead:
-            spellings = said[i][:2] if level and j < len(heard) and _are_dates(said[i], heard[j]) else said[i]
-            steps += [(i + 1, j, spelling, behind) for spelling in spellings]
-        if level and i < len(said) and j < len(heard) and said[i] == heard[j]:
-            steps.append((i + 1, j + 1, "", ""))  # last, so that it is tried first
-        for i, j, left, right in steps:
-            size = min(len(left), len(right))
-            if left[:size] == right[:size] and abs(len(left) - len(right)) < _LONGEST_COMPOUND:
-                state = i, j, left[size:], right[size:]
-                if state not in seen:
-                    seen.add(state)
-                    stack.append(state)
+        i, j, ahead, behind = state = stack.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        first, second = said[i] if i < whole[0] else (), heard[j] if j < whole[1] else ()
+        if ahead:
+            stack += [(i, j + 1, *rest) for spelling in second if (rest := _overhang(ahead, spelling))]
+        elif behind:
+            stack += [(i + 1, j, *rest) for spelling in first if (rest := _overhang(spelling, behind))]
+        else:
+            if (i, j) == whole:
+                return whole
+            best = (i, j) if i + j > sum(best) else best
+            if "" in second:
+                stack.append((i, j + 1, "", ""))
+            dates = len(first) > 2 and _are_dates(first, second)
+            stack += [(i + 1, j, spelling, "") for spelling in (first[:2] if dates else first)]
+            if first == second:
+                stack.append((i + 1, j + 1, "", ""))  # last, so that it is tried first
     return best
+
+
+def _overhang(left: str, right: str) -> tuple[str, str] | None:
+    """What remains of each once their common start is cut, unless they disagree."""
+    if abs(len(left) - len(right)) > _LONGEST_COMPOUND:
+        return None
+    if left.startswith(right):
+        return left[len(right) :], ""
+    return ("", right[len(left) :]) if right.startswith(left) else None
 
 
 def _are_dates(first: Term, second: Term) -> bool:
     """Two full dates compare by their first spellings alone: read out as digits, 1/12 would be 11/2."""
-    return first[0].strip("/").count("/") == 2 == second[0].strip("/").count("/")
+    return all(len(term) > 2 and term[0].strip("/").count("/") == 2 for term in (first, second))

@@ -122,7 +122,9 @@ def _with_one_kind(
     said: tuple[TextEntity, ...], heard: tuple[TextEntity, ...]
 ) -> tuple[tuple[TextEntity, ...], tuple[TextEntity, ...]]:
     """Keeps "four two seven one" and "4271" from showing as digits dropped and a number invented."""
-    kinds = {value: kind for kind, value, _, _ in said if kind in _BARE}
+    kinds = {value: kind for kind, value, _, _ in said if kind in _BARE and " " not in value}
+    if not kinds:
+        return said, heard
     agreed = {
         value: min(kind, kinds[value], key=_BARE.index)
         for kind, value, _, _ in heard

@@ -26,11 +26,10 @@ def currency_at(tokens: Tokens, at: int) -> tuple[str, int] | None:
 
 def currency_after(tokens: Tokens, at: int) -> tuple[str, int] | None:
     """The currency of the number that ends at `at`."""
-    word, words, gaps = tokens.next_word(at), tokens.words, tokens.gaps
-    if word in ("de", "d'", "of") and words[at - 1] in tokens.language.scales:
-        at += 1
-    elif not word:
+    words, gaps = tokens.words, tokens.gaps
+    if gaps[at] != " " and not tokens.linked(at):
         return None
+    at += words[at] in ("de", "d'", "of") and words[at - 1] in tokens.language.scales
     found = currency_at(tokens, at)
     # In "card 1234 $50" the sign belongs to what follows.
     if found and gaps[at] and words[found[1] - 1] in SYMBOLS and not gaps[found[1]] and is_numeral(words[found[1]]):

@@ -48,7 +48,8 @@ def number_at(tokens: Tokens, at: int) -> Number | None:
     known = tokens.numbers
     if at in known:
         return known[at]
-    negative, start = sign_at(tokens, at)
+    signed = tokens.gaps[at] != " " or tokens.words[at] in tokens.language.minus
+    negative, start = sign_at(tokens, at) if signed else (False, at)
     number = _unsigned(tokens, start)
     if number and negative:
         number = None if number.ordinal else number._replace(value=negated(number.value))
@@ -75,8 +76,10 @@ def _unsigned(tokens: Tokens, at: int, below: int = 10**15) -> Number | None:
         number = _numeral(tokens, at)
     elif word in language.cardinals or word in language.ordinals:
         number = _spelled(tokens, at)
-    else:
+    elif word in language.ones or word in language.fractions or word in language.points:
         number = _idiom(tokens, at)
+    else:
+        return None
     if number is None or number.ordinal or len(number.value) > _LONGEST:
         return number
     following = tokens.words[number.end]

@@ -13,6 +13,7 @@ from cafa_tui.scoring.phrasebook import build_phrasebook, spell
 from cafa_tui.scoring.tokens import Found, Tokens, is_numeral
 
 Rule = Callable[[Tokens, int], Found | None]
+_new = tuple.__new__  # half the cost of calling TextEntity
 _SECOND_NEGATIONS = frozenset({"pas", "jamais", "rien", "aucun", "aucune", "ni"})
 
 
@@ -87,13 +88,19 @@ class Reader:
         self._rules = _rules_by_word(language)
         self._phrases = build_phrasebook(language, lexicon)
         self._special = frozenset({*self._rules, *self._phrases})
+        # The words that no rule starts at, each with the second words of the longer phrases that it opens.
+        self._simple = {
+            word: ({phrase.words[1] for phrase in listed[:-1]}, *listed[-1][1:])
+            for word, listed in self._phrases.items()
+            if word not in self._rules and len(listed[-1].words) == 1 and not is_numeral(word)
+        }
         self._counted = frozenset({*self._rules, *language.scales, *language.cents})
 
     def read(self, text: str) -> tuple[tuple[TextEntity, ...], list[Term]]:
         """The entities and the terms of a composed text."""
         tokens = Tokens(without_tags(text), self._language)
         drop_hesitations(tokens)
-        words, gaps, special = tokens.words, tokens.gaps, self._special
+        words, gaps, special, simple = tokens.words, tokens.gaps, self._special, self._simple
         dots = (".", ". ") if "@" in text else (".",)
         entities: list[TextEntity] = []
         terms: list[Term] = []
@@ -110,13 +117,16 @@ class Reader:
             if apart and word not in special and word.isalpha() and word.isascii():
                 terms.append((word,))
                 continue
-            end, found, kind, value = self._find(tokens, at, apart)
+            if apart and word in simple and following not in simple[word][0]:
+                end, (_, found, kind, value) = at + 1, simple[word]
+            else:
+                end, found, kind, value = self._find(tokens, at, apart)
             if kind == "letters":  # no entity, and no repeat of the name that they spell; "O.K." is a word
                 found = self._phrases["ok"][-1].terms if value == "OK" and "ok" in self._phrases else found
                 spelled.update(range(len(terms), len(terms) + len(found)))
             elif kind:
                 signed = value[0] == "-" and gaps[at][-1:] == "-"
-                entities.append(TextEntity(kind, value, tokens.starts[at] - signed, tokens.ends[end - 1]))
+                entities.append(_new(TextEntity, (kind, value, tokens.starts[at] - signed, tokens.ends[end - 1])))
             terms += found
         if len(set(terms)) < len(terms):
             set_repeats_aside(terms, spelled)
