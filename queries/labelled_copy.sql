@@ -5,4 +5,4 @@ from (
     from run
     left join labels using (trial_no)
 )
-order by trial_no
+where true

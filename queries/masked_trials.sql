@@ -10,4 +10,3 @@ select trials.* replace (
 )
 from trials
 left join masks using (trial_no)
-order by trial_no

@@ -4,6 +4,7 @@ select
     count(*) filter (text_control_pass is not null and audio_task_success is not null) as complete,
     count(control_cell) + count(audio_cell) + count(tier_cell) as unread_cells,
     max(greatest(strlen(reference_text), strlen(asr_transcript))) as longest_text,
+    count(*) - count(distinct hash(test_id, condition)) as repeated,
     {
         test_id: max(strlen(test_id)),
         condition: max(strlen(condition)),

@@ -1,5 +1,5 @@
 -- Rows that share a test and a condition. `occurrence` tells apart those whose evidence is the same too.
-create table repeats as
+insert into repeats
 with shared as (
     select hash(test_id, condition) from run group by all having count(*) > 1
 ),

@@ -13,6 +13,8 @@ select
     coalesce(nullif(trim(language), ''), nullif(trim(locale), ''), {language}) as spoken_language
 from cells;
 
+create table repeats (trial_no int, repetition int, occurrence int);
+
 -- What is worked out in Python, a batch at a time, and only when it is needed.
 create table scores (
     trial_no int, reference_words int, substitutions int, deletions int, insertions int,

@@ -98,7 +98,7 @@ class Driver:
 
     async def type(self, *keys):
         """Sends keys in one burst, and waits for all that they start. `"=text"` is typed letter by letter."""
-        for key in (each for key in keys for each in (key[1:] if key.startswith("=") else [key])):
+        for key in [each for given in keys for each in (given[1:] if given.startswith("=") else [given])]:
             name = "space" if key == " " else _character_to_key(key) if len(key) == 1 else key
             self.app.post_message(events.Key(name, key if len(key) == 1 else " " if key == "space" else None))
         await self.settle()

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 import pytest
+
+from cafa_tui.errors import CafaError
 from cafa_tui.sample_runs.recorder.__main__ import main
 from cafa_tui.sample_runs.recorder.conditions import CONDITIONS, RATE, Audio, Condition, resample
 from cafa_tui.sample_runs.recorder.nlu import understand
 from cafa_tui.sample_runs.recorder.pairing import pair
 from cafa_tui.sample_runs.recorder.recording import record
 from cafa_tui.sample_runs.recorder.suite import Case, read_suite
-
-from cafa_tui.errors import CafaError
 
 SAMPLES = Path(__file__).parent.parent / "sample_runs"
 HEADER = "test_id,reference_text,expected_intent,expected_entities_json\n"

@@ -20,7 +20,7 @@ def test_show_gives_the_trial_in_its_surroundings(cli):
     rows = [row("A", "Pay sixty dollars"), failure("A", "Pay sixty dollars", "pay Sixteen dollars", condition="noise")]
     rows.append(failure("B", "send sixty", "send sixteen", voice="low"))
     got = cli(
-        "show", save(rows), "A", "--baseline", save(rows[:1] + [row("A", condition="noise")], "old.csv"), "--json"
+        "show", save(rows), "A", "--baseline", save([rows[0], row("A", condition="noise")], "old.csv"), "--json"
     ).json
     assert [tuple(step.values()) for step in got["alignment"]] == [
         ("=", "Pay", "pay"),
@@ -42,6 +42,12 @@ def test_entity_rows_add_up_to_ceer(cli):
     got = cli("show", save([failure(expected=expected, found=found)]), "A", "--json").json
     assert [each["status"] for each in got["entities"]] == ["same", "format only", "changed", "dropped", "invented"]
     assert sum(each["errors"] for each in got["entities"]) / 4 == got["ceer"] == 1
+
+
+def test_only_the_words_of_an_entity_that_changed_are_critical():
+    review = open_review(save([failure("A", "please don't send the forty dollars", "peas send a $40")]))
+    steps = fetch_trials(review, [1])[0].steps
+    assert [step.said.text for step in steps if step.said and step.said.critical] == ["don't"]
 
 
 def test_a_number_written_another_way_is_no_confusion():

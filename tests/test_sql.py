@@ -12,7 +12,7 @@ from cafa_tui.runs.columns import OPTIONAL, REQUIRED
 
 
 def test_a_query_as_a_table_json_and_csv(cli):
-    query = "with t as (from trials where not audio_task_success) select '=' || test_id as id, 1.50 as x from t order by 1 limit 1;"
+    query = "with t as (from trials where wer > 0) select '=' || test_id as id, 1.50 as x from t order by 1 limit 1;"
     save(mixed())
     assert cli("sql", "run.csv", query, "--json").json == [{"id": "=KEEP", "x": 1.5}]
     assert cli("sql", "run.csv", query, "--csv").out.split() == ["id,x", "'=KEEP,1.50"]

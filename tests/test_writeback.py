@@ -27,9 +27,10 @@ def opened(path="run.csv", **options):
     return review
 
 
-def random_file(rng):
+def random_file(rng, tidy=False):
     """A file in a random dialect, as pieces: text, or (trial, its tier cell). Also its transcripts and encoding."""
     delimiter, ends = rng.choice(",;\t|"), rng.choice([["\n"], ["\r\n"], ["\r"], ["\n", "\r\n"]])
+    ends = [rng.choice(["\n", "\r\n"])] if tidy else ends
     always_quoted, has_column = rng.random() < 0.3, rng.random() < 0.7
     names = ["test_id", "condition", "reference_text", "asr_transcript", "text_control_pass", "audio_task_success", "x"]
     names += ["impact_level"] * has_column
@@ -57,7 +58,8 @@ def random_file(rng):
     ]
     heard = [text() for _ in range(rng.randint(1, 7))]
     for number, transcript in enumerate(heard, 1):
-        pieces += rng.choice([[], [], [], [ends[0]], [delimiter * (len(names) - 1), ends[0]], [" ", ends[0]], header])
+        fillers = [[], [], [], [ends[0]], [delimiter * (len(names) - 1), ends[0]], [" ", ends[0]], header]
+        pieces += [] if tidy else rng.choice(fillers)
         values = {"test_id": rng.choice("AB"), "condition": "c", "reference_text": text(), "asr_transcript": transcript}
         values |= {"text_control_pass": "1", "audio_task_success": "FALSE", "x": text()}
         pieces += line(number, values | {"impact_level": rng.choice(["", "", "l1", "1.0"])})

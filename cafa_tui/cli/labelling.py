@@ -83,7 +83,7 @@ def label(
         plan = (labelling.plan_passing if passing else labelling.plan_decision)(review, chosen, decision, overwrite)
     if plan.matched > 1 or from_:
         _confirm(plan, review.policy.custom_weights, yes or plan.matched <= 1)
-    changed = labelling.apply(review, plan.changes)
+    changed = len(labelling.apply(review, plan.changes))
     review = review.save_merging()
     after, weights = overall(review, needs=()), review.policy.custom_weights
     written = review.file.path if review.file.text else review.file.labelled_copy

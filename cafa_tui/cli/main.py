@@ -1,5 +1,6 @@
 """The `cafa-tui` command."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -51,6 +52,8 @@ def _with_command(arguments: list[str]) -> list[str]:
 def main(arguments: list[str] | None = None) -> None:
     from cafa_tui.cli.output import tell
 
+    # Commands make millions of rows and next to no cycles.
+    gc.set_threshold(100_000)
     try:
         app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="cafa-tui")
     except CafaError as error:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from cafa_tui.errors import RunChangedError
-from cafa_tui.labels.journal import Entry, Journal, Transaction, now
+from cafa_tui.labels.journal import Journal, Transaction, now
 from cafa_tui.labels.merging import FILE, Change, merge, sole_opinion
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import Store, among, sql
 
 Draft = tuple[Any, ...]
-"""A trial's number, then an entry from its reviewer on."""
+"""A trial's number, then a row of queries/journal_schema.sql's `entries` from `reviewer` on."""
 
 
 class Book:
@@ -46,7 +46,8 @@ class Book:
         if last > self.last:
             self.store.append("incoming", journal.entries(self.last))
             self.store.run(sql("match_entries", identities=_identities("test_id in (select test_id from incoming)")))
-            self._advance(last)
+            self._apply(self.last)
+            self.last = last
         current = self.file.current_signature()
         if current != self.file.signature:
             # Another cafa-tui's write-back changes only tier cells, so the run need not be read again.
@@ -55,9 +56,8 @@ class Book:
                     self.file.signature, self.written = save.after, save.through
         return current == self.file.signature
 
-    def _advance(self, last: int) -> None:
-        self.store.run(sql("apply_entries", entries=f"journal where id > {self.last}"))
-        self.last = last
+    def _apply(self, after: int) -> None:
+        self.store.run(sql("apply_entries", entries=f"journal where id > {after}"))
 
     def reconcile(self, check: bool = False) -> None:
         """Logs the tiers that the file holds and the journal did not put there."""
@@ -102,16 +102,23 @@ class Book:
                 drafts, time = list(draft(journal)), now()
                 ids = range(self.last + 1, self.last + 1 + len(drafts))
                 rows = [(trial, id_, time, *rest) for id_, (trial, *rest) in zip(ids, drafts, strict=True)]
-                journal.add_entries(Entry._make(row[1:]) for row in rows)
-            if rows:
+                journal.add_entries(row[1:] for row in rows)
+
+            def mirror() -> None:
                 self.store.append("journal", rows)
-                self._advance(ids[-1])
+                self._apply(ids.start - 1)
+
+            if rows:
+                # The label is safe now, so the screen need not wait for the mirror.
+                self.store.defer(mirror)
+                self.last = ids[-1]
             return ids
 
-    def record(self, changes: Sequence[Change], reviewer: str, blind: bool) -> range:
-        """Returns the ids of the new entries, which `revert` takes."""
+    def record(self, changes: Sequence[Change], reviewer: str, blind: bool) -> tuple[range, list[str | None]]:
+        """Returns the ids of the new entries, which `revert` takes, and the tier that stands after each."""
         by_trial = {change.trial_no: change for change in changes}
         found: list[Draft] = []
+        standing: list[str | None] = []
 
         def draft(_journal: Transaction) -> list[Draft]:
             decided: list[Draft] = []
@@ -121,10 +128,11 @@ class Book:
                     old, opinions = file_tier, sole_opinion(FILE, file_tier)
                 _, asked, tier, seen, *remarks = by_trial[trial]
                 action, stands, opinions = merge(opinions, reviewer, blind, asked, tier, seen)
+                standing.append(stands)
                 decided.append((trial, reviewer, action, *identity, seen, old, tier, stands, opinions, *remarks))
             return found + decided
 
-        return self._commit(draft)[len(found) :]
+        return self._commit(draft)[len(found) :], standing
 
     def revert(self, step: range, reviewer: str, action: str) -> range:
         """Puts trials back as they were before a step, except those that someone has changed since."""

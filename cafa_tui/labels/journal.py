@@ -14,27 +14,7 @@ from cafa_tui.runs.writing import copy_access
 APPLICATION_ID = 0x43414641
 VERSION = 1
 _WAIT_SECONDS = 60
-
-
-class Entry(NamedTuple):
-    """A row of `entries`, as queries/journal_schema.sql describes it."""
-
-    id: int
-    time: str
-    reviewer: str
-    action: str
-    test_id: str
-    condition: str
-    digest: str
-    occurrence: int
-    seen: str | None
-    old: str | None
-    new: str | None
-    stands: str | None
-    opinions: str
-    note: str | None
-    owner: str | None
-    origin: str | None
+_ENTRY_FIELDS = 16
 
 
 class Save(NamedTuple):
@@ -63,7 +43,7 @@ class Transaction:
         return int(next(self._rows("select id from entries order by id desc limit 1"), [0])[0])
 
     def entries(self, after: int) -> Iterator[tuple[object, ...]]:
-        return self._rows(f"select {', '.join(Entry._fields)} from entries where id > ?", after)
+        return self._rows("select * from entries where id > ?", after)
 
     def saves(self) -> list[Save]:
         return list(map(Save._make, self._rows("select through, before, after, done from saves order by id")))
@@ -72,9 +52,9 @@ class Transaction:
         if (verdict := next(self._rows("pragma quick_check(1)"), ["ok"])[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)
 
-    def add_entries(self, entries: Iterable[Entry]) -> None:
+    def add_entries(self, entries: Iterable[tuple[object, ...]]) -> None:
         assert self._db
-        self._db.executemany(f"insert into entries values ({', '.join('?' * len(Entry._fields))})", entries)
+        self._db.executemany(f"insert into entries values ({', '.join('?' * _ENTRY_FIELDS)})", entries)
 
     def add_save(self, save: Save) -> None:
         self._rows("insert into saves values (null, ?, ?, ?, ?, ?)", now(), *save)

@@ -76,7 +76,9 @@ def _save_copy(book: Book) -> bool:
     if through == book.checked and copy.exists():
         return True
     with draft_beside(copy) as draft:
-        write_csv(book.store, sql("labelled_copy", columns=run_columns(book.store, file)), draft)
+        write_csv(
+            book.store, sql("labelled_copy", columns=run_columns(book.store, file)), "trial_no", file.trials, draft
+        )
         try:
             copy_access(file.real, draft, at_least=0o600)
             save = Save(through, "", _digest(draft), done=False)

@@ -18,7 +18,7 @@ from cafa_tui.scoring.masking import HIDDEN
 
 _SIDES = (("[-", "-]", "red"), ("{+", "+}", "cyan"))
 _GUTTER = ("said   ", "heard  ", "       ")
-LEGEND = "S substituted · D deleted · I inserted · ! part of an entity"
+LEGEND = "S substituted · D deleted · I inserted · ! an entity changed here"
 
 
 def is_critical(step: Step) -> bool:
@@ -51,7 +51,7 @@ def _word(step: Step, side: int) -> Text:
     if token is None:
         return Text("∅", "dim")
     if step.op == "=":
-        return say(token.text, "bold" if token.critical else "")
+        return say(token.text)
     word = say(token.text, f"{'bold reverse ' * is_critical(step)}{_SIDES[side][2]}")
     if other and not (token.hidden or other.hidden):
         for tag, start, end, _, _ in opcodes(list(map(str.lower, token.text)), list(map(str.lower, other.text))):

@@ -85,12 +85,13 @@ def _entity_table(rows: list[EntityRow], headings: list[str]) -> list[Renderable
     return [table(headings, cells, right=[4])] if rows else []
 
 
-def _trial_table(trials: list[Trial], current: Trial, by: str) -> Table:
+def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -> Table:
+    def name(trial: Trial) -> str:
+        return f"{trial['test_id']} " * with_test + str(trial["condition"])
+
     rows = [
         [
-            say(
-                f"{'▶' if (trial.review, trial.number) == (current.review, current.number) else ' '} {by.format(**trial.row)}"
-            ),
+            say(("▶ " if trial.number == current.number and trial.review is current.review else "  ") + name(trial)),
             Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
             tier_text(trial.tier),
             decimal(trial["wer"], 2),
@@ -123,16 +124,16 @@ def context_sections(page: Drilldown) -> Group:
     trial = page.trial
     parts: list[RenderableType] = [
         _heading("This test under each condition", "quadrant, tier, WER"),
-        _trial_table(page.siblings, trial, "{condition}"),
+        _trial_table(page.siblings, trial),
         "",
     ]
     if other := trial.review.baseline:
-        found = _trial_table([page.baseline], trial, "{condition}") if page.baseline else "It has no such trial."
+        found = _trial_table([page.baseline], trial) if page.baseline else "It has no such trial."
         parts += [_heading("In the baseline", other.file.name), found, ""]
     if trial.changes and trial["audio_task_success"] is False:
         count = "still being looked for" if page.similar_count is None else counted(page.similar_count, "other")
         parts += [_heading("Failures with the same confusion", count)]
-        parts += [_trial_table(page.similar, trial, "{test_id} {condition}")] * bool(page.similar) + [""]
+        parts += [_trial_table(page.similar, trial, with_test=True)] * bool(page.similar) + [""]
     parts += [_heading("Label history", "" if page.history else "none")]
     parts += [history_table(page.history, with_trial=False)] * bool(page.history) + [""]
     columns = [(Text(name, "dim"), value[:2000] or UNDEFINED) for name, value in page.columns.items()]

@@ -40,7 +40,7 @@ SCORES = Pass(
     "Scoring",
     "scores",
     batches.scores,
-    10_000,
+    20_000,
     "wer ceer substitutions deletions insertions word_errors reference_words ceer_error_count ceer_reference_count "
     "wrong_entities second_look",
 )
@@ -51,7 +51,7 @@ FAILED_ENTITIES = Pass(
 OTHER_ENTITIES = Pass(
     "Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs", f"not ({_FAILED})"
 )
-MASKS = Pass("Masking", "masks", batches.masks, 5000, "")
+MASKS = Pass("Masking", "masks", batches.masks, 10_000, "")
 MEANINGS = Pass(
     "Reading meaning",
     "meanings",
@@ -62,7 +62,7 @@ MEANINGS = Pass(
 )
 PASSES = (SCORES, CONFUSIONS, FAILED_ENTITIES, MASKS, MEANINGS, OTHER_ENTITIES)
 _WORKERS = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
-_WORTH_A_POOL = 3
+_WORTH_A_POOL = 2
 
 
 def names_in(query: str) -> set[str]:
@@ -80,7 +80,7 @@ def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(19)
 
 
 @cache
@@ -102,6 +102,8 @@ class Analysis:
     def __init__(self, store: Store, file: RunFile, settings: Settings, progress: Progress | None) -> None:
         self._store, self._file, self.settings = store, file, settings
         self.progress = progress
+        self.gentle = False
+        """Small batches cost more in all, but never hold Python's lock for long enough to delay a key."""
         self._done = dict.fromkeys(PASSES, 0)
         self._locks = {each: threading.Lock() for each in PASSES}
 
@@ -128,11 +130,12 @@ class Analysis:
                 self.progress(each.title, last, self._file.trials)
 
     def _results(self, each: Pass) -> Iterator[tuple[int, Callable[[], list[Any]]]]:
-        starts = range(self._done[each], self._file.trials, each.batch)
-        pooled = len(starts) > _WORTH_A_POOL and _WORKERS > 1
+        size = each.batch // 5 if self.gentle else each.batch
+        starts = range(self._done[each], self._file.trials, size)
+        pooled = len(starts) * size > _WORTH_A_POOL * each.batch and _WORKERS > 1
         waiting: deque[tuple[int, Callable[[], list[Any]]]] = deque()
         for start in starts:
-            last = min(start + each.batch, self._file.trials)
+            last = min(start + size, self._file.trials)
             cases = self.cases(f"trial_no between {start + 1} and {last} and {each.condition}")
             arguments = each.work, cases, self.settings
             if pooled:
@@ -143,8 +146,8 @@ class Analysis:
                 yield waiting.popleft()
         yield from waiting
 
-    def cases(self, condition: str) -> list[Any]:
-        return self._store.rows(sql("cases", condition=condition))
+    def cases(self, condition: str) -> str:
+        return str(self._store.value(sql("cases", condition=condition)))
 
     def refusing_broken_cells(self, result: Callable[[], list[Any]]) -> list[Any]:
         try:

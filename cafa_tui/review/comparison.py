@@ -110,7 +110,7 @@ def compare_files(
         return compare_runs(runs[0], runs[1], limits, common), runs
     if common:
         raise CafaError("--common-trials needs the trials, and a summary has none.", "Give both runs.")
-    weights = {"custom_weights": policy.custom_weights}
+    weights: Row = {"custom_weights": policy.custom_weights}
     before, after = (overall(side) | weights if isinstance(side, Review) else side for side in sides)
     checks = [
         same_suite((before.get("n"), after.get("n")), None, False),

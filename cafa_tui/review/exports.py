@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
@@ -55,9 +56,9 @@ def write_text(review: Review, path: Path, text: str) -> None:
 def write_scored_trials(review: Review, path: Path, condition: str, meaning: bool) -> None:
     """It is a run in its own right, so nothing in it is masked."""
     columns = run_columns(review.store, review.file, SCORED + SCORED_MEANING * meaning)
-    query = review.scoped(f"select {columns} from trials where {condition} order by trial_no", more=_UNREAD)
+    query, scope = f"select {columns} from trials where {condition}", partial(review.scoped, more=_UNREAD)
     with output(review, path) as draft:
-        write_csv(review.store, query, draft)
+        write_csv(review.store, query, "trial_no", review.file.trials, draft, scope)
 
 
 def write_listing(listing: Listing, path: Path) -> None:
@@ -70,7 +71,7 @@ def write_listing(listing: Listing, path: Path) -> None:
         shortened = ", ".join(f'last_four("{name}") as "{name}"' for name in [*free, "label_note"])
         source = f"select * replace ({shortened}) from ({masked_trials(review)})"
     columns = run_columns(review.store, review.file, [*SCORED, *labels])
-    query = f"select {columns} from ({source}) join {listing.table} using (trial_no) order by {listing.table}.rowid"
-    needs = [SCORES] if review.reveal else [SCORES, MASKS]
+    query = f"select {columns} from ({source}) join {listing.table} as listed using (trial_no) where true"
+    scope = partial(review.scoped, needs=[SCORES] if review.reveal else [SCORES, MASKS], more=_UNREAD)
     with output(review, path) as draft:
-        write_csv(review.store, review.scoped(query, needs, more=_UNREAD), draft)
+        write_csv(review.store, query, "listed.rowid + 1", listing.count, draft, scope)

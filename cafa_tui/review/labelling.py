@@ -61,23 +61,23 @@ def check_may_label(review: Review) -> None:
         raise CafaError("A label needs the name of its reviewer.", "Pass --reviewer NAME, or set CAFA_REVIEWER.")
 
 
-def apply(review: Review, changes: Sequence[Change]) -> int:
-    """Records the changes as one step, which is durable when this returns."""
+def apply(review: Review, changes: Sequence[Change]) -> list[str | None]:
+    """Records the changes as one step, which is durable when this returns. Returns the tiers that stand."""
     check_may_label(review)
-    step = review.book.record(changes, review.reviewer, review.blind) if changes else None
-    if step:
-        review.undo_steps.append(step)
-        review.redo_steps.clear()
-    return len(step or ())
+    if not changes:
+        return []
+    step, standing = review.book.record(changes, review.reviewer, review.blind)
+    review.undo_steps.append(step)
+    review.redo_steps.clear()
+    return standing
 
 
 def decide(trial: Trial, decision: Decision) -> Trial:
     """One trial, whose tier the reviewer has just seen. In the trial that is returned, only the tier is up to date."""
     review, remarks = trial.review, (decision.note, decision.owner, decision.origin)
-    apply(review, [Change(trial.number, decision.action, decision.tier, trial.tier, *remarks)])
+    (stands,) = apply(review, [Change(trial.number, decision.action, decision.tier, trial.tier, *remarks)])
     if decision.action == "note":
         return trial
-    stands = review.store.value(f"select tier from labels where trial_no = {trial.number}")
     label = {"impact_level": decision.tier if review.blind else stands, "labelled_by": review.reviewer}
     return replace(trial, row=trial.row | label | {"disputed": False})
 

@@ -9,16 +9,15 @@ from cafa_tui.scoring.words import split
 
 
 def check_run(store: Store, file: RunFile) -> None:
-    file.trials, complete, odd, longest, file.widths = store.rows(sql("overview"))[0]
+    file.trials, complete, odd, longest, repeated, file.widths = store.rows(sql("overview"))[0]
     unread = _unread_values(store) if odd else []
     if not complete:
         remedy = " ".join(unread) or "Add a row for each trial under the header."
         raise CafaError(f"{file.name} has no complete trial.", remedy)
     if longest > WORD_LIMIT:
         _check_word_limit(store, file)
-    store.run(sql("merge_conditions"))
-    store.run(sql("repeats"))
-    file.notices += unread + _repeats(store)
+    merged = store.value(sql("merge_conditions"))
+    file.notices += unread + (_repeats(store) if repeated or merged else [])
     file.notices += [
         f"The column {column.heading!r} is called {column.name} here, since its own name is taken."
         for column in file.columns
@@ -54,6 +53,7 @@ def _unread_values(store: Store) -> list[str]:
 
 
 def _repeats(store: Store) -> list[str]:
+    store.run(sql("repeats"))
     found = store.rows(
         "select count(*) over (), test_id, condition from repeats join run using (trial_no) "
         "where repeats.repetition > 1 order by trial_no limit 1"

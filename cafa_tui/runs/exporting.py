@@ -1,13 +1,14 @@
 """Writing trials as a CSV that is itself a run, and in which text stays text."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from cafa_tui.runs.columns import OPTIONAL, REQUIRED, TIER
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import Store, identifier, literal, scratch_file
 
+_PART = 2 * 122_880  # DuckDB gives each thread a group of that many rows.
 # A value that could not be read goes out as it came in, so that nothing typed is lost.
 _READ = {
     "text_control_pass": "coalesce(text_control_pass::int::text, guarded(control_cell))",
@@ -25,7 +26,14 @@ def run_columns(store: Store, file: RunFile, added: Sequence[str] = ()) -> str:
     return ", ".join([*(f"{cell} as {identifier(name)}" for cell, name in zip(cells, safe, strict=True)), *added])
 
 
-def write_csv(store: Store, query: str, draft: Path) -> None:
-    with scratch_file() as path:
-        store.run(f"copy ({query}) to {literal(str(path))} (format csv, header true)")
-        shutil.move(path, draft, shutil.copyfile)
+def write_csv(store: Store, query: str, key: str, count: int, draft: Path, scope: Callable[[str], str] = str) -> None:
+    """Writes a query's rows in the order of a key that runs from 1 to `count`.
+
+    The query ends in a condition, to which the key's range is added. Sorting a part at a time bounds the memory.
+    """
+    with draft.open("wb") as out, scratch_file() as part:
+        for start in range(0, max(count, 1), _PART):
+            rows = f"{query} and {key} between {start + 1} and {start + _PART} order by {key}"
+            store.run(f"copy ({scope(rows)}) to {literal(str(part))} (format csv, header {not start})")
+            with part.open("rb") as written:
+                shutil.copyfileobj(written, out, 1 << 20)

@@ -3,7 +3,7 @@
 import re
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
@@ -88,6 +88,8 @@ class Store:
             }
         )
         self._local = threading.local()
+        self._deferred: threading.Thread | None = None
+        self._fault: BaseException | None = None
         self.run(sql("macros", formula=literal(FORMULA), plain_number=literal(PLAIN_NUMBER)))
 
     def seal(self) -> None:
@@ -97,8 +99,29 @@ class Store:
             "set enable_external_access = false; set lock_configuration = true"
         )
 
+    def defer(self, work: Callable[[], None]) -> None:
+        """Starts a change without waiting for it. Every later statement, in any thread, does wait."""
+
+        def run() -> None:
+            try:
+                work()
+            except BaseException as error:
+                self._fault = error
+
+        self._finish_deferred()
+        thread = threading.Thread(target=run)
+        thread.start()
+        self._deferred = thread
+
+    def _finish_deferred(self) -> None:
+        if (thread := self._deferred) and thread is not threading.current_thread():
+            thread.join()
+        if self._fault:
+            raise self._fault
+
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        self._finish_deferred()
         if not hasattr(self._local, "cursor"):
             self._local.cursor = self._connection.cursor()
         checkpoint(self._local.cursor.interrupt)

@@ -1,6 +1,6 @@
 """The work done on every trial of a run, a batch at a time. Each function yields the rows of one table."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from cafa_tui.scoring.alignment import count_edits
@@ -8,7 +8,7 @@ from cafa_tui.scoring.entities import COSTS, BrokenCellError, compare, read_cell
 from cafa_tui.scoring.evidence import Evidence, Settings, as_cell, language_code
 from cafa_tui.scoring.words import split
 
-Case = Sequence[Any]
+Case = tuple[int, str, str, str, str, str]
 """Trial number, said, heard, expected entities, predicted entities, language."""
 Results = Iterator[tuple[Any, ...]]
 Work = Callable[[list[Case], Settings], Results]
@@ -76,7 +76,10 @@ class BrokenTrialError(Exception):
     """The trial, the column, and what is wrong with its cell."""
 
 
-def run_batch(work: Work, cases: list[Case], settings: Settings) -> list[tuple[Any, ...]]:
+def run_batch(work: Work, batch: str, settings: Settings) -> list[tuple[Any, ...]]:
+    """A batch is what queries/cases.sql returns."""
+    cells = batch.split("\x1f") if batch else []
+    cases: list[Any] = list(zip(map(int, cells[::6]), *(cells[place::6] for place in range(1, 6)), strict=True))
     try:
         return list(work(cases, settings))
     except BrokenCellError:

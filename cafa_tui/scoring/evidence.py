@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cafa_tui.scoring import masking
 from cafa_tui.scoring.alignment import align, confusion, stretches
-from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell, same_value
+from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell, same_value, written
 from cafa_tui.scoring.lexicon import Lexicon
 from cafa_tui.scoring.words import Word, compose, locate, split
 
@@ -50,6 +50,11 @@ def language_code(name: str) -> str:
     return _LANGUAGES.get(code, code)
 
 
+@lru_cache(maxsize=4096)
+def _is_harmless(cell: str | None, sensitive: tuple[str, ...]) -> bool:
+    return masking.is_harmless(split(written(read_cell(cell) or ())), sensitive)
+
+
 def as_cell(entities: Iterable[tuple[str, object]]) -> str:
     cell: dict[str, list[object]] = {}
     for name, value in entities:
@@ -65,6 +70,7 @@ class Evidence:
     ) -> None:
         self.texts = said, heard
         self.words = split(said), split(heard)
+        self._written_cells = expected, predicted
         self.cells = read_cell(expected), read_cell(predicted)
         self.language = language_code(language)
         self.settings = settings
@@ -81,8 +87,9 @@ class Evidence:
 
     @cached_property
     def masks(self) -> tuple[masking.Masks, masking.Masks]:
-        entities = (self.cells[0] or ()) + (self.cells[1] or ())
-        return masking.hide_words(*self.words, entities, self.settings.sensitive)
+        sensitive, entities = self.settings.sensitive, (self.cells[0] or ()) + (self.cells[1] or ())
+        harmless = _is_harmless(self._written_cells[0], sensitive) and _is_harmless(self._written_cells[1], sensitive)
+        return masking.hide_words(*self.words, () if harmless else entities, sensitive)
 
     @cached_property
     def _located(self) -> list[list[Word]]:
@@ -90,7 +97,7 @@ class Evidence:
 
     @property
     def _hidden_digits(self) -> str:
-        return " ".join(map(masking.hidden_digits, self.words, self.masks)).strip()
+        return " ".join(map(masking.hidden_digits, self.words, self.masks)) if any(self.masks) else ""
 
     def text(self, side: int, reveal: bool) -> str:
         if reveal or not self.masks[side]:
@@ -99,6 +106,8 @@ class Evidence:
 
     def hidden_cell(self, side: int) -> str | None:
         """An entity cell with its masks in place, or None if it needs none."""
+        if not any(self.masks) and _is_harmless(self._written_cells[side], self.settings.sensitive):
+            return None
         entities = self.cells[side] or ()
         shown = masking.hide_entities(entities, self._hidden_digits, self.settings.sensitive)
         return as_cell(shown) if any(masking.HIDDEN in (value or "") for _, value in shown) else None
@@ -186,8 +195,15 @@ class Evidence:
     def _tokens(self, side: int, reveal: bool) -> list[Token]:
         text = compose(self.texts[side])
         masks = {} if reveal else self.masks[side]
-        inside = {place for entity in self.text_entities[side] for place in range(entity.start, entity.end)}
-        named = {word for _, value in self.cells[side] or () if isinstance(value, str) for word in split(value)}
+        # Only an entity that did not come through makes its words critical: `forty dollars` as `$40` is harmless.
+        lost = {(row.expected, row.predicted)[side] for row in self.text_rows(True) if COSTS[row.status]}
+        inside = {place for e in self.text_entities[side] if e.value in lost for place in range(e.start, e.end)}
+        named = {
+            word
+            for row in self.annotated_rows(True)
+            if COSTS[row.status]
+            for word in split((row.expected, row.predicted)[side] or "")
+        }
         tokens, position = [], 0
         for index, (folded, start, end) in enumerate(self._located[side]):
             mask = masks.get(index)

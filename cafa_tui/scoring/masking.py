@@ -1,8 +1,8 @@
 """What must not appear on a shared screen: long numbers, and the policy's secrets."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 
 from cafa_tui.scoring.alignment import stretches
 from cafa_tui.scoring.entities import Entity, EntityRow, written
@@ -78,8 +78,26 @@ def _keywords(sensitive: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:new|old|card|user)?(?:{names})(?:s|\d|'s|code|number)?(?![^\W_])")
 
 
+@lru_cache(maxsize=4096)
 def is_sensitive(name: str, sensitive: tuple[str, ...]) -> bool:
     return bool(_keywords(sensitive).search(name.lower()))
+
+
+@cache
+def _weigher(sensitive: tuple[str, ...]) -> Callable[[str], int]:
+    """The most digits that a word can add to a number, or `LONG` if it could be part of a sensitive name."""
+    parts = re.compile("|".join(re.escape(max(words, key=len)) for words in map(split, sensitive) if words))
+
+    @lru_cache(maxsize=50_000)
+    def weight(word: str) -> int:
+        return LONG if parts.search(word) else len(_digits(word) or _BRIDGES.get(word, ""))
+
+    return weight
+
+
+def is_harmless(words: list[str], sensitive: tuple[str, ...]) -> bool:
+    """A quick test that clears most text."""
+    return sum(map(_weigher(sensitive), words)) < LONG
 
 
 def _secrets(entities: Iterable[Entity], sensitive: tuple[str, ...], inside: bool = False) -> Iterator[str]:
@@ -94,10 +112,10 @@ def _secrets(entities: Iterable[Entity], sensitive: tuple[str, ...], inside: boo
 
 
 def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]) -> Masks:
+    if not secrets and is_harmless(words, sensitive):
+        return {}
     joined = " ".join(words)
     keywords = list(_keywords(sensitive).finditer(joined))
-    if not (secrets or keywords) and 2 * sum(map(_SPOKEN.__contains__, words)) + len(_DIGIT.findall(joined)) < LONG:
-        return {}
     runs = list(_numbers(words))
     masks: Masks = {}
     for run in runs:
@@ -182,6 +200,8 @@ def hidden_digits(words: list[str], masks: Masks) -> str:
 def hide_row(row: EntityRow, hidden: str, sensitive: tuple[str, ...]) -> EntityRow:
     """Masks an entity's values, given the digits that are hidden in the texts."""
     values = row.expected, row.predicted
+    if not hidden and is_harmless(split(f"{row.name} {row.expected} {row.predicted}"), sensitive):
+        return row
     nested = " ".join(value for value in values if value and value[0] in "[{")
     if is_sensitive(f"{row.name} {nested}", sensitive):
         shown = [value and HIDDEN for value in values]

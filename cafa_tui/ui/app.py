@@ -24,7 +24,7 @@ class CafaApp(App[None], inherit_bindings=False):
     TITLE = "cafa-tui"
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS = [Binding("ctrl+c,ctrl+q", "quit")]
+    BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
     def __init__(self, review: Review, view: View | None = None, first: int | None = None, theme: str = "dark") -> None:
         super().__init__()

@@ -131,7 +131,7 @@ class ConditionsView(GridView):
         if self._heat.active and self._tests:
             value = f" under {self._title(self._groups[self._heat.column - 1])}" if self._heat.column else ""
             return f"{self._tests[self._heat.row][0]}{value}"
-        return f"{counted(len(self._groups), 'value')} · ←→ pick a figure"
+        return f"{counted(len(self._groups), 'value')} · ←→ pick a figure" if self._groups else ""
 
     def table(self) -> Table | None:
         if not self._groups:

@@ -50,6 +50,11 @@ class Desk:
         return 2.0 if self.review.file.trials <= SCORES.batch else 0.03
 
     @property
+    def breath(self) -> float:
+        """How long work on the whole run is held back after a key, so that it does not slow the next one."""
+        return BREATH if self.review.file.trials <= SCORES.batch else 5 * BREATH
+
+    @property
     def state(self) -> str:
         if self.review.read_only:
             return "read-only"
@@ -82,7 +87,7 @@ class Desk:
             self.scored |= scoring
             self.redraw()
 
-        self.jobs.start("metrics", partial(overall, self.review, needs=[SCORES] * scoring), done, after=BREATH)
+        self.jobs.start("metrics", partial(overall, self.review, needs=[SCORES] * scoring), done, after=self.breath)
 
     def _analyse(self, passes: tuple[Pass, ...]) -> None:
         def report(title: str, done: int, total: int) -> None:
@@ -97,7 +102,7 @@ class Desk:
             self.refusal = error
             self.app.call_later(self.app.action_quit)
 
-        self.review.analysis.progress, self.progress = report, ""
+        self.review.analysis.progress, self.review.analysis.gentle, self.progress = report, True, ""
         if passes:
             self.jobs.start("analysis", partial(self.review.analysis.ensure, passes[:1]), done, refuse)
 

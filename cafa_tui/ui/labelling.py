@@ -122,7 +122,7 @@ class Preview(Dialog):
             )
 
         self.desk.say("Recording…")
-        self.desk.jobs.start("record", partial(labelling.apply, self._review, plan.changes), done)
+        self.desk.jobs.start("record", lambda: len(labelling.apply(self._review, plan.changes)), done)
         await self.desk.jobs.wait("record")
 
 

@@ -17,7 +17,6 @@ from cafa_tui.ui.board import board_height, board_lines
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.dialogs import Choice, Form, Picker
 from cafa_tui.ui.grid import Grid
-from cafa_tui.ui.jobs import BREATH
 from cafa_tui.ui.labelling import as_reviewer, ask_tier, preview_decision
 from cafa_tui.ui.lines import Asked, Lines
 from cafa_tui.ui.panes import pane_lines
@@ -34,7 +33,7 @@ class TriageView(TrialActions, GridView):
     def __init__(self, desk: Desk, navigator: Navigator) -> None:
         super().__init__(desk, navigator)
         self.view = View()
-        self.trials = TrialGrid()
+        self.trials = TrialGrid(desk.jobs)
         self.grids = [self.trials]
         self._trial: Trial | None = None
         self._suggestion: Suggestion | None = None
@@ -132,7 +131,7 @@ class TriageView(TrialActions, GridView):
             self._panes.redraw()
             self.desk.jobs.cancel("suggestion")
             if trial and not trial.tier:
-                self.desk.jobs.start("suggestion", partial(suggest, trial), suggested, after=BREATH)
+                self.desk.jobs.start("suggestion", partial(suggest, trial), suggested, after=self.desk.breath)
         super().moved()
 
     def labelled(self, advance: bool) -> None:

@@ -13,7 +13,6 @@ from cafa_tui.review.labelling import Decision
 from cafa_tui.review.selection import numbered
 from cafa_tui.review.suggestions import suggest
 from cafa_tui.review.trials import Trial, fetch_trials
-from cafa_tui.ui.jobs import BREATH
 from cafa_tui.ui.labelling import as_reviewer, ask_remarks, preview, preview_decision
 from cafa_tui.ui.saving import ask_path
 from cafa_tui.ui.trial_grid import TrialGrid
@@ -43,7 +42,9 @@ class TrialActions(BaseView):
             self.labelled(advance=False)
 
         outdated.add(trial.number)
-        self.desk.jobs.start("refetch", partial(fetch_trials, trial.review, sorted(outdated)), done, after=BREATH)
+        self.desk.jobs.start(
+            "refetch", partial(fetch_trials, trial.review, sorted(outdated)), done, after=self.desk.breath
+        )
 
     async def _decide(self, decision: Decision) -> None:
         trial, marks = self.trials.current(), self.marks

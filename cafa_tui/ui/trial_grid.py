@@ -1,6 +1,7 @@
 """The table of trials: a window on a listing, fetched a page at a time."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rich.text import Text
 
@@ -14,6 +15,7 @@ from cafa_tui.review.selection import Listing
 from cafa_tui.review.trials import Trial, fetch_trials
 from cafa_tui.scoring.masking import HIDDEN
 from cafa_tui.ui.grid import Column, Grid
+from cafa_tui.ui.jobs import BREATH, Jobs
 
 _PAGE = 32
 _PAGES_KEPT = 30
@@ -47,9 +49,14 @@ _CELLS: dict[str, Callable[[Trial], Text]] = {
 _NO_COLUMN = ("reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json", "word_errors")
 
 
+def _page_of(listing: Listing, page: int) -> list[Trial]:
+    return fetch_trials(listing.review, listing.numbers(page * _PAGE, (page + 1) * _PAGE))
+
+
 class TrialGrid(Grid):
-    def __init__(self) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__(self._choose_columns, self._trial_cells)
+        self._jobs = jobs
         self.listing: Listing | None = None
         self.marks: set[int] = set()
         self.outdated: set[int] = set()
@@ -60,22 +67,34 @@ class TrialGrid(Grid):
 
     def show_listing(self, listing: Listing | None, row: int = 0, empty: str = "") -> None:
         self.listing = listing
-        self._pages.clear()
-        self.outdated.clear()
+        self._drop_pages()
         self.show(listing.count if listing else 0, row, empty)
 
     def forget(self) -> None:
-        self._pages.clear()
-        self.outdated.clear()
+        self._drop_pages()
         self.redraw()
 
     def _fetch(self, start: int, stop: int) -> None:
-        for page in range(start // _PAGE, (stop - 1) // _PAGE + 1):
-            if self.listing and page not in self._pages:
-                if len(self._pages) > _PAGES_KEPT:
-                    del self._pages[max(self._pages, key=lambda kept: abs(kept - page))]
-                numbers = self.listing.numbers(page * _PAGE, (page + 1) * _PAGE)
-                self._pages[page] = fetch_trials(self.listing.review, numbers)
+        """The rows in sight are fetched at once, and the page after them meanwhile."""
+        if not (listing := self.listing):
+            return
+        last = (stop - 1) // _PAGE
+        for page in range(start // _PAGE, last + 1):
+            if page not in self._pages:
+                self._keep(page, _page_of(listing, page))
+        if last + 1 not in self._pages and (last + 1) * _PAGE < listing.count and "prefetch" not in self._jobs:
+            work = partial(_page_of, listing, last + 1)
+            self._jobs.start("prefetch", work, partial(self._keep, last + 1), after=4 * BREATH)
+
+    def _keep(self, page: int, trials: list[Trial]) -> None:
+        if len(self._pages) > _PAGES_KEPT:
+            del self._pages[max(self._pages, key=lambda kept: abs(kept - page))]
+        self._pages.setdefault(page, trials)
+
+    def _drop_pages(self) -> None:
+        self._jobs.cancel("prefetch")
+        self._pages.clear()
+        self.outdated.clear()
 
     def _cached(self, row: int) -> Trial | None:
         page = self._pages.get(row // _PAGE, [])

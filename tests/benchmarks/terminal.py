@@ -27,7 +27,7 @@ class Terminal:
         self._ours, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
         size = {"COLUMNS": str(columns), "LINES": str(rows), "TERM": "xterm-256color", "LANG": "C.UTF-8"}
-        self.started = self.arrived = time.perf_counter()
+        self.opened = self.started = self.arrived = time.perf_counter()
         self.process = subprocess.Popen(
             command,
             stdin=theirs,
