@@ -4,8 +4,8 @@
     union all by name
     select
         trial_no,
-        arg_max_null(stands, id) filter (time < {time} or action = 'found') as tier,
-        arg_max(opinions, id) filter (time < {time} or action = 'found') as opinions
-    from journal
+        arg_max_null(stands, id) filter (earlier) as tier,
+        arg_max(opinions, id) filter (earlier) as opinions
+    from (select *, time < {time} or (action = 'found' and old is null and new is not null) as earlier from journal)
     group by trial_no
 )

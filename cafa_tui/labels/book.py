@@ -83,8 +83,9 @@ class Book:
         edited = [row[0] for row in self.store.rows(sql("outside_edits"), through=through)]
         drafts: list[Draft] = []
         for trial, *identity, tier, known, old, opinions in self._states(edited):
-            if known and tier == old:
-                drafts.append((trial, FILE, "found", *identity, None, old, tier, tier, opinions, None, None, None))
+            if known and tier in (old, None):
+                # The label stays, since a blank cell erases nothing. The journal only notes what the cell holds.
+                drafts.append((trial, FILE, "found", *identity, None, old, tier, old, opinions, None, None, None))
             else:
                 action = "outside edit" if known or saves else "found"
                 drafts.append(_from_file(trial, identity, action, old, tier))

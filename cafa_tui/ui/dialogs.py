@@ -23,7 +23,11 @@ Then = Callable[..., Awaitable[None]]
 
 class Dialog(ModalScreen[None]):
     AUTO_FOCUS = ""
-    BINDINGS = [Binding("escape", "cancel"), Binding("enter", "accept", priority=True)]
+    BINDINGS = [
+        Binding("escape", "cancel"),
+        Binding("enter", "accept", priority=True),
+        Binding("ctrl+c,ctrl+q", "app.quit", priority=True),
+    ]
     hints: Sequence[tuple[str, str, str]] = (("enter", "ok", "accept"), ("esc", "cancel", "cancel"))
 
     def __init__(self, desk: Desk, title: str) -> None:
