@@ -1,6 +1,7 @@
 """The policy file: what an organisation decides, with the method's defaults."""
 
 import math
+import os
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -76,8 +77,8 @@ class Policy:
 
 def load_policy(path: Path | None, run: Path) -> Policy:
     """The named policy, else the one beside the run, else the defaults."""
-    beside = run.parent / FILE_NAME
-    path = path or (beside if beside.is_file() else None)
+    beside = (place.parent / FILE_NAME for place in (run, Path(os.path.realpath(run))))
+    path = path or next(filter(os.path.isfile, beside), None)
     try:
         return _build(path, tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {})
     except OSError as error:

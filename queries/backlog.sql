@@ -20,8 +20,8 @@ groups as (
         count(*) filter (attribution = 'SPEECH_ATTRIBUTABLE') as speech,
         min(label_owner) as first_owner,
         max(label_owner) as last_owner,
-        count(label_owner) as assigned,
-        arg_min(label_note, trial_no) as note,
+        count(label_owner) as owned,
+        case when count(label_note) = count(*) and min(label_note) = max(label_note) then min(label_note) end as note,
         min(trial_no) as first_trial
     from failures
     left join ({members}) as members using (trial_no)
@@ -38,11 +38,11 @@ select
     rank() over (order by summed_wer desc) as wer_rank,
     case when summed_ceer is not null then rank() over (order by summed_ceer desc nulls last) end as ceer_rank,
     case
-        when assigned = 0 then default_owner(if(2 * speech >= trials, 'SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST'))
-        when first_owner = last_owner then first_owner
-        else first_owner || ' and others'
+        when owned = 0 then default_owner(if(2 * speech >= trials, 'SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST'))
+        when first_owner = last_owner and owned = trials then first_owner
+        else 'partly ' || first_owner
     end as owner,
-    assigned,
+    owned = trials and first_owner = last_owner as assigned,
     note,
     count(*) over () as groups
 from groups

@@ -1,8 +1,8 @@
--- The trials that people decided on since a time, as they stand now, by owner and with the gravest first.
+-- The trials that people decided on since a time, as they stand now. Carrying a tier over decides nothing.
 with decided as (
     select trial_no, string_agg(distinct reviewer, ', ' order by reviewer) as reviewers
     from label_history
-    where time >= $since
+    where time >= $since and action in ('label', 'settle', 'clear', 'note', 'outside edit')
     group by trial_no
 )
 

@@ -13,6 +13,7 @@ select
     case when blind_reviewer() is null or action not in ('undo', 'redo') then seen end as seen,
     case when blind_reviewer() is null or action not in ('undo', 'redo') then note end as note,
     case when blind_reviewer() is null or action not in ('undo', 'redo') then owner end as owner,
-    origin
+    origin,
+    blind_reviewer() is null and len(list_distinct(map_values(opinions::json::map(text, text)))) > 1 as disputed
 from journal
 where action <> 'found' and reviewer = coalesce(blind_reviewer(), reviewer)

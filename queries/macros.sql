@@ -13,16 +13,19 @@ create macro is_given(cell) as regexp_matches(cell, '[^\s\pZ]');
 create macro outcome(cell) as case
     when cell = '1' then true
     when cell = '0' then false
-    when regexp_full_match(trim(cell), '(?i)\s*(1([.,]0+)?|true|t|yes|y|pass(ed)?|vrai|wahr|verdadei?ro|vero|waar)\s*')
-        then true
-    when regexp_full_match(trim(cell), '(?i)\s*(0([.,]0+)?|false|f|no|n|fail(ed)?|faux|falsch|falso|onwaar)\s*')
-        then false
+    when regexp_full_match(trim(cell), '(?i)\s*(１|true|t|yes|y|pass(ed)?|vrai|wahr|verdadei?ro|vero|waar)\s*') then true
+    when regexp_full_match(trim(cell), '(?i)\s*(０|false|f|no|n|fail(ed)?|faux|falsch|falso|onwaar)\s*') then false
+    else case try_cast(replace(trim(cell), ',', '.') as double) when 1 then true when 0 then false end
 end;
 
--- A tier may be followed by its name, but not by a second tier or a question mark.
+-- A tier may be followed by the words for one, but not by a doubt or a second tier.
 create macro tier_of(cell) as case
     when cell is null or cell in ('L0', 'L1', 'L2', 'L3', 'L4') then cell
-    else nullif('L' || regexp_extract(trim(cell), '(?i)^\s*(?:L ?)?([0-4])(?:[.,]0+)?(?:[\s:(–—-][^\d?]*)?$', 1), 'L')
+    else nullif('L' || regexp_extract(
+        trim(cell),
+        '(?i)^\s*(?:L ?)?([0-4])(?:[.,]0+)?(?:[\s:(–—-]+(?:healthy|benign|semantic|entity|meaning|task|dialog|critical)[^\d?]*)?\s*$',
+        1
+    ), 'L')
 end;
 
 -- Without case and punctuation.
@@ -30,10 +33,13 @@ create macro squashed(text) as trim(
     regexp_replace(lower(nfc_normalize(text)), '[[:punct:]\s\pZ‘’“”«»…–—¿¡。，、！？]+', ' ', 'g')
 );
 
+-- Without case, and with one spelling of what joins its words.
+create macro intent_name(intent) as rtrim(regexp_replace(folded(intent), '(\S)[\s_./:-]+', '\1 ', 'g'));
+
 -- Null unless both are given.
 create macro same_intent(expected, predicted) as case
     when is_given(expected) and is_given(predicted) then
-        if(expected = predicted, true, squashed(expected) = squashed(predicted))
+        if(expected = predicted, true, intent_name(expected) = intent_name(predicted))
 end;
 
 -- A spreadsheet runs text that starts like a formula, unless an apostrophe stands before it.
@@ -44,8 +50,14 @@ create macro guarded(cell) as case
 end;
 
 create macro unguarded(cell) as case
+    when cell = '' then null
     when starts_with(cell, '''') then if(regexp_matches(cell, {formula}), cell[2:], cell)
     else cell
+end;
+
+create macro holds_a_row(cell, delimiter, width) as case
+    when strlen(cell) > width and contains(cell, chr(10)) then len(string_split(cell, delimiter)) >= width
+    else false
 end;
 
 -- Undefined is null, never 0.
@@ -75,9 +87,3 @@ create macro evidence(said, heard, expected_intent, predicted_intent, control, a
 );
 
 create macro opinion(opinions, reviewer) as (opinions::json::map(text, text))[reviewer];
-
--- For exported columns that are no transcript: nine or more written digits keep their last four.
-create macro last_four(cell) as case
-    when regexp_matches(cell, '^\d{4}-\d\d-\d\d[T ]\d\d:') then cell
-    else regexp_replace(cell, '(?:\d[ -]?){5,}((?:\d[ -]?){3}\d)', '•••\1', 'g')
-end;

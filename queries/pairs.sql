@@ -15,7 +15,7 @@ select
         when baseline.audio_task_success then 'broke'
         else 'fixed'
     end as change,
-    case when candidate.high_risk and candidate.ceer_error_count > 0 then
+    case when (candidate.high_risk or baseline.high_risk) and candidate.ceer_error_count > 0 then
         candidate.ceer_error_count > coalesce(baseline.ceer_error_count, 0)
         or not list_has_all(string_split(baseline.wrong_entities, ' '), string_split(candidate.wrong_entities, ' '))
     else false end as new_high_risk

@@ -61,7 +61,7 @@ async def test_the_reviewer_is_asked_for_at_the_first_label_and_can_change(cli):
     async with running(reviewer="") as app:
         await app.type("4", "3", "2", "enter")
         assert ("No name" in app.complaint, Path("run.csv.labels.sqlite").exists()) == (True, False)
-        await app.type("4", "=Anx", "backspace", "=a 2", "enter", "3", "r", "=Ben", "enter", "2")
+        await app.type("4", "3", "=Anx", "backspace", "=a 2", "enter", "3", "r", "=Ben", "enter", "2")
         assert "Ben · " in app.text
     assert [(e["reviewer"], e["new"]) for e in cli("history", "run.csv", "--json").json] == [
         ("Ana 2", "L4"),
@@ -97,7 +97,7 @@ async def test_marked_trials_are_previewed_and_undone_in_one_step():
         assert "1; these are left alone" in app.text
         await app.type("3", "escape", "2", "enter", "ctrl+s")
         assert tiers() == ["L4", "L2", "", "L2"]
-        await app.type("u", "b", "3", "enter", "o", "enter", "ctrl+s")
+        await app.type("u", "b", "3", "o", "enter", "ctrl+s")
         assert tiers() == ["L3"] * 4
         await app.type("u", "q")
     assert tiers() == ["L4", "", "", ""]
@@ -125,7 +125,7 @@ async def test_notes_owners_and_second_looks_show():
     save([failure("A"), failure("B", "same", "same")])
     async with running(size=(120, 30)) as app:
         await app.type("e", "=see log 4", "tab", "=Cards", "enter", "1", "k")
-        for words in ("L1 ?", "a failure labelled as harmless", "owner Cards", "“see log 4”", "· ?"):
+        for words in ("L1 ?*", "a failure labelled as harmless", "owner Cards", "“see log 4”", "· ?"):
             assert words in app.text
 
 

@@ -56,6 +56,13 @@ def test_missing_ceer_fails_unless_it_is_switched_off(gate):
     assert gate([row()], [row()], "--no-ceer-gate")["passed"]
 
 
+def test_annotations_that_vanish_do_not_hide_errors(gate):
+    stripped = [each | {"expected_entities_json": ""} for each in suite()[:-1]] + suite()[-1:]
+    assert gate(suite(), stripped)["failed"] == ["CEER"]
+    unrated = [each | {"risk_tier": ""} for each in suite()]
+    assert not gate(unrated, unrated, "--max-new-high-risk", "0")["passed"]
+
+
 def test_incomplete_trials_fail(gate):
     assert gate(suite(), [row("T0", audio="?", **ENTITIES), *suite()[1:]])["failed"] == ["Incomplete trials"]
 
@@ -93,6 +100,7 @@ def test_new_high_risk_entity_errors(gate):
     before, after = risky({"a": 9, "b": 2}, {"a": 9, "b": 2}), risky({"a": 9, "b": 2}, {"a": 1, "b": 9})
     verdict = gate(before, after)
     assert (verdict["passed"], [each["test_id"] for each in verdict["new_high_risk"]]) == (True, ["T1"])
+    after = [each | {"risk_tier": ""} for each in after]
     assert not gate(before, after, "--max-new-high-risk", "0")["passed"]
 
 
@@ -109,7 +117,13 @@ def test_summaries(gate, cli):
     assert gate(summary(0.28), summary(0.3))["passed"]
     assert gate(summary(0.1), suite(6))["passed"]
     assert gate(summary(0.1), summary(0.1).replace(",", ";").replace(".", ","))["passed"]
-    for bad in (summary("nan"), summary(""), summary(-0.1), summary(0.1, n=40)):
+    for bad in (
+        summary("nan"),
+        summary(""),
+        summary(-0.1),
+        summary(0.1).replace("0.9,1.0", "90,100"),
+        summary(0.1, n=40),
+    ):
         assert not gate(summary(0.1), bad)["passed"]
     assert not gate(summary(0.1), summary(0.1), "--max-cier-delta", "1")["passed"]
     cli("score", save(suite(5, tier="L2")), "--out", "out")

@@ -117,6 +117,37 @@ def test_a_regenerated_run_gets_its_labels_back_and_old_tiers_become_suggestions
     assert (shown["impact_level"], shown["suggestion"]["tier"]) == (None, "L2")
 
 
+def test_a_tier_left_in_the_cell_when_the_evidence_changed_is_only_a_suggestion(cli, label):
+    save([failure("A"), failure("B")])
+    label("L4", "--trial", "A")
+    save([failure("A", heard="rerun", tier="L4"), failure("B")])
+    assert cli("show", "run.csv", "A", "--json").json["suggestion"]["tier"] == "L4"
+    label("L2", "--trial", "B")
+    assert tiers() == ["", "L2"]
+    save([failure("A", heard="rerun", tier="L4"), failure("B")])
+    assert cli("score", "run.csv").json["labelled_count"] == 2
+
+
+def test_text_typed_into_a_tier_cell_stays_until_that_trial_is_labelled_again(label):
+    save([failure("A"), failure("B")])
+    label("L4", "--trial", "A")
+    save([failure("A", tier="ask Legal"), failure("B")])
+    assert "Legal" not in label("L2", "--trial", "B", "--blind").err
+    assert tiers() == ["ask Legal", "L2"]
+    label("L4", "--trial", "A")
+    assert tiers() == ["L4", "L2"]
+
+
+def test_a_note_for_many_leaves_other_notes_alone(cli, label):
+    save(failures(2))
+    label("--trial", "T0", "--note", "first")
+    label("--where", "true", "--note", "second", "--yes", by="ANA")
+    assert entries(cli, "reviewer", "test_id", "note") == [("ana", "T0", "first"), ("ana", "T1", "second")]
+    assert [entry["note"] for entry in cli("history", "run.csv", "--trial", "T1", "--since", "1h", "--json").json] == [
+        "second"
+    ]
+
+
 def test_identical_rows_keep_a_label_each(cli, label):
     save([failure("A"), failure("A")])
     label("L4", "--where", "trial_no = 2")
@@ -128,7 +159,7 @@ def test_an_outside_edit_wins_and_is_logged_once(cli, label):
     save([failure("A"), failure("B"), failure("C", tier="L1")])
     label("L4", "--trial", "A")
     save([failure("A", tier="2"), failure("B", tier="L3"), failure("C")])
-    assert "2 tiers were changed" in cli("score", "run.csv").err
+    assert "where the file wins: 2" in cli("score", "run.csv").err
     assert entries(cli, "action", "old", "new")[1:] == [("outside edit", "L4", "L2"), ("outside edit", None, "L3")]
     assert cli("score", "run.csv").json["labelled_count"] == 3
 

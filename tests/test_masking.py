@@ -20,6 +20,12 @@ from cafa_tui.scoring.masking import hide_text
         ("my PIN is 7 3 5 1, thanks", "my PIN is •••, thanks"),
         ("7351 is my new pin", "••• is my new pin"),
         ("the password is blue heron", "the password is •••"),
+        ("my P.I.N. is 4821", "my P.I.N. is •••"),
+        ("the pin for the card that I opened last year is 4821", "the pin for the card that I opened last year is •••"),
+        ("password: hunter2", "password: •••"),
+        ("the password for my account is tulip", "the password for my account is •••"),
+        ("4111 1111 and 1111 1234", "••• 1234"),
+        ("0.912345678123", None),
         ("12345678", "12345678"),
         ("nine hundred twenty one thousand four hundred sixty two dollars", None),
         ("I forgot my pin", None),
@@ -40,11 +46,11 @@ SECRET = [
         expected={"card": 4012888877771881},
         found={"card": 40128877},
     ),
-    failure("WORD", "try heron", "try hair on", expected={"login": {"password": "heron"}}, found={}),
+    failure("WORD", "try heron", "try hair on", expected={"login": {"accountPassword": "heron"}}, found={}),
     failure(
         "MINE", "born in leeds", "born in leads", expected={"birth place": "Leeds"}, found={"birth place": "leads"}
     ),
-    failure("COLUMNS", "hello", "yellow", cvv="7351", account="4012888877771881"),
+    failure("COLUMNS", "hello", "yellow", atmPin="7351", remark="my pin is 7351", account="4012888877771881"),
 ]
 LEAK = re.compile(r"735\d|seven three|4012|8888|heron|hair|leeds|leads", re.IGNORECASE)
 
@@ -65,7 +71,11 @@ def printed(cli, *options):
     ]
     commands += [
         ["sql", "run.csv", query, "--csv"]
-        for query in ("select t from trials t", "select upper(reference_text), transcript_text_entities from trials")
+        for query in (
+            "select t from trials t",
+            "select account as test_id from trials",
+            "select upper(reference_text), transcript_text_entities from trials",
+        )
     ]
     texts = [cli(*command, *options).out for command in [*commands, ["history", "run.csv"]]]
     for name in ("minutes.md", "minutes.html"):
@@ -90,6 +100,12 @@ def test_the_diff_still_says_that_a_secret_changed(cli, secrets):
         "errors": 2,
     }
     assert cli("show", "run.csv", "CARD", "--json").json["reference_text"] == "use •••1881"
+
+
+async def test_adding_to_a_masked_note_keeps_what_is_hidden(cli, secrets):
+    async with running() as app:
+        await app.type("e", "=urgent", "enter")
+    assert cli("history", "run.csv", "--json", "--reveal").json[-1]["note"] == "card 4012888877771881 urgent"
 
 
 async def test_no_view_shows_a_secret_until_v(secrets):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support import failure, row, sample, save
 
@@ -10,6 +12,9 @@ def test_the_policy_beside_the_run_is_used_and_its_weights_are_named(cli):
     got = cli("score", run, "--out", "out").json
     assert (got["cier"], got["cier_suite_high"]) == (0.5, 1.75)
     assert "L2 0.5" in got["custom_weights"]
+    Path("elsewhere").mkdir()
+    Path("elsewhere/latest.csv").symlink_to(run.absolute())
+    assert cli("score", "elsewhere/latest.csv").json["cier"] == 0.5
     assert cli("score", run, "--policy", save("", "plain.toml")).json["cier"] == 0.25
 
 

@@ -9,6 +9,7 @@ from support import csv_text, failure, mixed, read, row, save
 CLEAN = csv_text(mixed())
 HEADER, BODY = CLEAN.split("\n", 1)
 LINES = "".join(json.dumps(each) + "\n" for each in mixed())
+SHORT = "test_id,condition,reference_text,asr_transcript,text_control_pass,audio_task_success,impact_level\n"
 EVERYTHING = "select * exclude (trial_no) from trials"
 
 
@@ -89,6 +90,8 @@ def test_a_name_is_never_a_pattern(cli, name):
     [
         ("1.0", "0.0"),
         ("1,0", "0,0"),
+        ("1E+00", "0E+00"),
+        ("１", "０"),
         (" Y", "n "),
         ("passed", "FAILED"),
         ("WAHR", "Falsch"),
@@ -105,17 +108,18 @@ def test_the_audio_outcome_falls_back_row_by_row(cli):
         row("given", audio=1, intent_correct=0),
         row("second", audio="", intent_correct="no"),
         row("intents", audio="", predicted_intent=" LOCK"),
+        row("keypad", audio="", expected_intent="*", predicted_intent="#"),
         row("none", audio="", predicted_intent=""),
         row("unknown", audio="timeout"),
     ]
-    assert [each["audio_task_success"] for each in as_read(cli, save(rows))] == [True, False, True, None, None]
+    assert [each["audio_task_success"] for each in as_read(cli, save(rows))] == [True, False, True, False, None, None]
     notice = cli("score", "run.csv").err
     assert all(word in notice for word in ("audio_task_success", "'timeout'", "2 trials"))
 
 
 def test_tiers(cli):
     typed = {"l4": "L4", "3": "L3", "2.0": "L2", " L4 critical": "L4", "L1 (benign)": "L1"}
-    typed |= dict.fromkeys(["L5", "42", "2.5", "L2/L3", "L2 or L3", "high", "-1", "L2?"])
+    typed |= dict.fromkeys(["L5", "42", "2.5", "L2/L3", "L2 or L3", "high", "-1", "L2?", "1 of many", "L2 or critical"])
     save([failure(f"T{number}", tier=tier) for number, tier in enumerate(typed)])
     assert [each["impact_level"] for each in as_read(cli, "run.csv")] == list(typed.values())
     assert "counts as unlabelled" in cli("score", "run.csv").err
@@ -149,6 +153,9 @@ REFUSED = {
     "two tier columns": (CLEAN.replace("risk_tier", "Impact Level"), "two impact_level"),
     "long row": (CLEAN + "Z,clean,well, no,x,a,a,1,1,,,,Low\n", "line 7"),
     "short row after a long text": (csv_text([row("A", "one\ntwo")]) + "Z,clean\n", "line 5"),
+    "stray delimiter before a blank cell": (SHORT + "A,c,pay,pay,1,1,\nB,c,press 2,1,1,1,0,\n", "line 3"),
+    "quote closed rows later": (SHORT + 'A,c,pay,"pay,1,1,\nB,c,a,b,1,0,\nC,c,five inch,5",1,0,\n', "line 2: a quote"),
+    "huge last row": (csv_text([row(), row("B", "x" * 20_000_000)]), "line 3"),
     "open quote": (CLEAN + 'Z,clean,"well,x,a,a,1,1,,,,Low\n', "line 7: a quote"),
     "another header": (CLEAN + ",".join(reversed(HEADER.split(","))) + "\n" + BODY, "line 7: a second header"),
     "not UTF-8": (CLEAN.replace("balance", "relevé").encode("latin-1"), "--encoding"),
@@ -191,6 +198,8 @@ def test_texts_at_the_word_limit_are_scored(cli):
 
 def test_paths_and_encodings_that_cannot_be_used(cli):
     assert "No such file" in cli("score", "absent.csv").err
+    Path("loop.csv").symlink_to("loop.csv")
+    assert cli("score", "loop.csv").code == 2
     assert "not a file" in cli("score", ".").err
     assert "unknown" in cli("score", save(CLEAN), "--encoding", "base64").err
 

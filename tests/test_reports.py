@@ -82,7 +82,7 @@ def test_the_backlog_ranks_by_consequence_not_by_wer():
     ]
     assert [g["title"] for g in backlog(review, "confusion")] == [
         "fifty → fifteen",
-        "(no word misheard)",
+        "(heard right, or format only)",
         "fifth → ninth",
     ]
 
@@ -94,7 +94,7 @@ def test_minutes_give_decisions_by_owner_with_cier_before_and_after(cli):
     cli(*label, "ana", "L4", "--trial", "PAY", "--owner", "Payments", "--note", "wrong amount")
     cli(*label, "ana", "L4", "--trial", "KEEP")
     cli(*label, "ben", "L3", "--trial", "KEEP", "--blind")
-    cli("report", "run.csv", "--out", "m.md")
+    cli("report", "run.csv", "--out", "m.md", "--baseline", save(mixed(), "old.csv"))
     text = Path("m.md").read_text()
     for words in (
         "| Before | 0.250 over 1 labelled | 0.050–0.450 | 1/3 failures |",
@@ -102,7 +102,8 @@ def test_minutes_give_decisions_by_owner_with_cier_before_and_after(cli):
         "### Payments: 1 trial\n\n- **L4** PAY under clean, by ana\n  - Said: pay sixty dollars",
         "Note: wrong amount",
         "**L4 stands** on KEEP under noise: ana L4, ben L3",
-        "`cafa-tui review run.csv --trial PAY --condition clean`",
+        "`cafa-tui review run.csv --trial PAY --condition clean --baseline old.csv`",
+        "**PASS  run.csv against old.csv.**",
         "L2 0.25, L3 0.65",
     ):
         assert words in text

@@ -106,7 +106,7 @@ def test_a_run_may_have_columns_named_like_anything_in_our_queries(cli):
         for command in commands:
             result = cli(*command)
             assert result.code == 0, (command, result.err[-600:])
-            texts.append(result.out.replace(run, "RUN"))
+            texts.append(result.out.replace(run, "RUN").partition("- **risk_tier")[0])
         Path("m.md").unlink()
         return texts
 

@@ -139,6 +139,13 @@ def test_links_and_mode_stay():
     )
 
 
+def test_a_hard_linked_run_whose_write_back_was_cut_short_is_refused():
+    give(opened(save([failure()])), 1, "L4")
+    save([failure()], "run.csv.rescue")
+    with pytest.raises(CafaError, match="cut short"):
+        opened()
+
+
 def test_write_back_merges_with_the_file_as_it_is_then():
     save([failure("A"), failure("B")])
     review = opened()

@@ -83,7 +83,8 @@ def sql(
 def report(
     run: shared.Run,
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .md file, or a self-contained .html page.")],
-    since: Annotated[str, typer.Option(metavar="TIME", help="Decisions since today, 2h, 7d, or an ISO time.")] = "",
+    since: shared.Since = "",
+    baseline: shared.Baseline = None,
     reveal: shared.Reveal = False,
     policy: shared.PolicyFile = None,
     encoding: shared.Encoding = "utf-8",
@@ -92,11 +93,12 @@ def report(
     """Write the minutes of a failure review."""
     from cafa_tui.reports.documents import minutes_format, write_minutes
     from cafa_tui.review.exports import check_output
-    from cafa_tui.review.minutes import gather, read_since
+    from cafa_tui.review.history import read_since
+    from cafa_tui.review.minutes import gather
 
     start = read_since(since)
     review = shared.open_run(run, shared.reading(encoding, language, policy))
-    review.reveal = reveal
+    review.reveal, review.baseline = reveal, review.open_beside(baseline) if baseline else None
     check_output(review, out)
     minutes_format(out)
     write_minutes(gather(review, start), out)

@@ -68,15 +68,14 @@ def label(
         raise CafaError(
             "No trials were chosen.", "Pass --trial ID [--condition C], --where SQL, --passing or --from RUN."
         )
-    review = shared.open_run(run, shared.reading(encoding, language, policy))
-    review.identify(reviewer, blind)
+    review = shared.open_run(run, shared.reading(encoding, language, policy), reviewer, blind)
     labelling.check_may_label(review)
     decision = labelling.Decision(None if tier is None else labelling.read_tier(review, tier), clear, note, owner)
     chosen = checked_condition(review, where)
     if trial is not None:
         numbers = named(review, trial, condition)
         chosen += f" and {numbered('', numbers).condition}"
-        overwrite = overwrite or (len(numbers) == 1 and tier is not None)
+        overwrite = overwrite or (len(numbers) == 1 and not (passing or from_))
     if from_:
         plan = labelling.plan_carry(review, review.open_beside(from_), chosen, decision, overwrite)
     else:
@@ -94,10 +93,10 @@ def label(
         more = {"evidence_changed": plan.changed_evidence, "file": written, "custom_weights": weights or None}
         print_json(counts | {name: after[name] for name in _CIER} | more)
     else:
-        kept = plan.already_labelled if plan.action in ("label", "carry") and not overwrite else 0
+        kept = 0 if overwrite else plan.already_labelled
         remarks = [
             f"Changed {counted(changed, 'trial')} of {plan.matched:,} matched.",
-            f"{kept:,} already had a tier, which --overwrite replaces." * bool(kept),
+            f"{kept:,} already had one, which --overwrite replaces." * bool(kept),
             f"CIER {cier_sentence(after)}{f' ({weights})' * bool(weights)}.",
             f"Disputed: {after['disputed_count']:,}." * bool(after["disputed_count"]),
         ]
@@ -107,6 +106,9 @@ def label(
 def history(
     run: shared.Run,
     agreement: Annotated[bool, typer.Option("--agreement", help="How far each two reviewers agree.")] = False,
+    trial: Annotated[str | None, typer.Option(metavar="ID", help="Only this test's entries.")] = None,
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Only this reviewer's entries.")] = None,
+    since: shared.Since = "",
     json: shared.Json = False,
     csv: shared.Csv = False,
     reveal: shared.Reveal = False,
@@ -125,14 +127,12 @@ def history(
     if agreement:
         result = Table([field.name for field in fields(log.Agreement)], list(map(astuple, pairs)))
     else:
-        result = log.history(review)
+        result = log.history(review, log.narrowed(trial, by, log.read_since(since)))
     if json or csv:
         print_rows(result, json)
         return
     from cafa_tui.reports.tables import agreement_tables, history_table
 
     latest = Table(result.columns, result.rows[-TABLE_ROWS:]).records()
-    print_rich(
-        agreement_tables(pairs) if agreement else history_table(latest) if latest else "No label has been given yet."
-    )
+    print_rich(agreement_tables(pairs) if agreement else history_table(latest) if latest else "There is no entry.")
     tell(f"These are the last {TABLE_ROWS:,} entries. --csv or --json gives all." * (len(result.rows) > TABLE_ROWS))

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from cafa_tui.cli import options as shared
+from cafa_tui.cli.output import reading_notice
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 
@@ -41,7 +42,7 @@ def review(
     options = replace(shared.reading(encoding, language, policy, read_only), progress=None)
     view = View(where=where)
     # DuckDB reads the run without Python's lock, so Textual is imported meanwhile.
-    with ThreadPoolExecutor(1) as pool:
+    with reading_notice(run), ThreadPoolExecutor(1) as pool:
         opening = pool.submit(open_for_app, run, options, baseline, view, trial, condition)
         from cafa_tui.ui.app import run_app
 

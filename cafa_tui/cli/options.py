@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cafa_tui.cli.output import show_progress, tell
+from cafa_tui.cli.output import reading_notice, show_progress, tell
 
 if TYPE_CHECKING:
     from cafa_tui.review.session import Options, Review
@@ -24,6 +24,7 @@ Reveal = Annotated[bool, typer.Option("--reveal", help="Show long numbers and se
 Reviewer = Annotated[str, typer.Option(metavar="NAME", envvar="CAFA_REVIEWER", help="Who is labelling.")]
 Blind = Annotated[bool, typer.Option("--blind", help="Label without seeing other reviewers' tiers.")]
 Condition = Annotated[str | None, typer.Option(metavar="NAME", help="The test's condition.")]
+Since = Annotated[str, typer.Option(metavar="TIME", help="Only decisions since today, 2h, 7d, or an ISO time.")]
 Baseline = Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")]
 
 
@@ -33,9 +34,11 @@ def reading(encoding: str, language: str, policy: Path | None, read_only: bool =
     return Options(encoding, language, policy, read_only, show_progress)
 
 
-def open_run(path: Path, options: "Options") -> "Review":
+def open_run(path: Path, options: "Options", reviewer: str = "", blind: bool = False) -> "Review":
     from cafa_tui.review.session import open_review
 
-    review = open_review(path, options)
+    with reading_notice(path):
+        review = open_review(path, options)
+    review.identify(reviewer, blind)
     tell(*(f"Notice: {notice}" for notice in review.notices))
     return review

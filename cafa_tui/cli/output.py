@@ -1,6 +1,10 @@
 """Results go to standard output; notices, progress and errors go to standard error."""
 
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cafa_tui.reports.text import as_csv, as_json, bar, plain
@@ -12,6 +16,7 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 1000
 _PIPED_WIDTH = 160
+_LARGE_FILE = 50_000_000
 
 
 def tell(*lines: str) -> None:
@@ -24,6 +29,17 @@ def show_progress(title: str, done: int, total: int) -> None:
     if sys.stderr.isatty():
         line = f"{title} ▕{bar(done, 30, total)}▏ {done / total:.0%} of {total:,} trials" if done < total else ""
         print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def reading_notice(path: Path) -> Iterator[None]:
+    """Says that a large file is being read, for as long as it is."""
+    shown = sys.stderr.isatty() and os.path.isfile(path) and path.stat().st_size > _LARGE_FILE  # noqa: PTH113
+    print(f"Reading {plain(path.name)}…" * shown, end="", file=sys.stderr, flush=True)
+    try:
+        yield
+    finally:
+        print("\r\x1b[K" * shown, end="", file=sys.stderr, flush=True)
 
 
 def print_text(text: str) -> None:

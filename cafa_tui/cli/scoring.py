@@ -86,7 +86,15 @@ def compare(
 
     from cafa_tui.review import comparison
 
-    typed = {name: value for name, value in locals().items() if name.startswith("max_") and value is not None}
+    limits = {
+        "max_asr_ifr_delta": max_asr_ifr_delta,
+        "max_ceer_delta": max_ceer_delta,
+        "max_text_control_drop": max_text_control_drop,
+        "max_cier_delta": max_cier_delta,
+        "max_new_high_risk": max_new_high_risk,
+        "max_wer_delta": max_wer_delta,
+    }
+    typed = {name: value for name, value in limits.items() if value is not None}
     given = typed | ({"max_ceer_delta": None} if no_ceer_gate else {})
     options = shared.reading(encoding, language, policy)
     verdict, runs = comparison.compare_files(baseline, candidate, options, given, common_trials)

@@ -29,7 +29,9 @@ class Book:
         """The newest entry that a write-back has put in the file since it was read."""
         self.checked = 0
         """The newest entry that is known to need no write-back."""
-        self.outside_edits = 0
+        self.saved = 0
+        """The newest entry that had been written back when the file was read."""
+        self.outside_edits = self.stale_tiers = 0
         store.run(sql("label_tables"))
         if self.journal.exists():
             self.reconcile(check=True)
@@ -80,15 +82,17 @@ class Book:
             return []
         saves = [save for save in journal.saves() if save.done or save.after == self.file.signature]
         through = saves[-1].through if saves and self.file.text else 0
-        edited = [row[0] for row in self.store.rows(sql("outside_edits"), through=through)]
+        self.saved = through
+        stale = dict(self.store.rows(sql("outside_edits"), through=through))
         drafts: list[Draft] = []
-        for trial, *identity, tier, known, old, opinions in self._states(edited):
-            if known and tier in (old, None):
-                # The label stays, since a blank cell erases nothing. The journal only notes what the cell holds.
+        for trial, *identity, tier, known, old, opinions in self._states(list(stale)):
+            if tier in (old, None) or stale[trial]:
+                # The label stays as it is. The journal only notes what the cell holds.
                 drafts.append((trial, FILE, "found", *identity, None, old, tier, old, opinions, None, None, None))
             else:
                 action = "outside edit" if known or saves else "found"
                 drafts.append(_from_file(trial, identity, action, old, tier))
+        self.stale_tiers = max(self.stale_tiers, sum(stale.values()))
         return drafts
 
     def _states(self, trials: Sequence[int]) -> list[tuple[Any, ...]]:

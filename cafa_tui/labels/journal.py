@@ -27,7 +27,12 @@ class Save(NamedTuple):
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return timestamp(datetime.now(UTC))
+
+
+def timestamp(time: datetime) -> str:
+    """A time in UTC as the journal writes it, which sorts as text."""
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 class Transaction:

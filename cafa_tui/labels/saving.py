@@ -10,13 +10,24 @@ from pathlib import Path
 
 from cafa_tui.errors import CafaError
 from cafa_tui.labels.book import Book
-from cafa_tui.labels.journal import Save
+from cafa_tui.labels.journal import Journal, Save
 from cafa_tui.runs.exporting import run_columns, write_csv
-from cafa_tui.runs.file import signature
+from cafa_tui.runs.file import RunFile, signature
 from cafa_tui.runs.store import sql
 from cafa_tui.runs.writing import copy_access, draft_beside, put_in_place, write_draft
 
 SAFE = "The labels are safe in the journal"
+
+
+def check_whole(file: RunFile) -> None:
+    """Refuses a hard-linked run whose write-back was cut short. One that is under way holds the lock until it ends."""
+    if os.path.isfile(file.rescue) and file.journal.exists():  # noqa: PTH113 - it never raises
+        with Journal(file).transaction(write=True):
+            if file.rescue.exists():
+                raise CafaError(
+                    f"A write-back of {file.name} was cut short, so it may not be whole.",
+                    f"{file.rescue.name} is: copy its contents over {file.name}, then delete it. {SAFE}.",
+                )
 
 
 def write_back(book: Book) -> None:
@@ -39,7 +50,7 @@ def _save_in_place(book: Book) -> bool:
     with book.lock:
         book.reconcile()
         through, before, written = book.last, file.signature, book.written
-    tiers = dict(book.store.rows(sql("unwritten"), through=through, written=written))
+    tiers = dict(book.store.rows(sql("unwritten"), through=through, written=written, saved=book.saved))
     if tiers:
         if not os.access(file.real, os.W_OK):
             raise PermissionError(0, "it is read-only")

@@ -95,9 +95,18 @@ def status_text(row: EntityRow) -> Text:
     return Text(row.status, "bold red" if COSTS[row.status] else "dim")
 
 
-def what_changed(trial: Trial) -> Text:
+def shortened(confusion: str, width: int) -> str:
+    """Takes from the longer side first, so that both what was said and what was heard stay in sight."""
+    said, arrow, heard = plain(confusion).partition(" → ")
+    sides, room = [Text(said), Text(heard)], width - len(arrow)
+    for side, other in (sides, sides[::-1]) if arrow else ():
+        side.truncate(max(room - other.cell_len, room // 2, 1), overflow="ellipsis")
+    return f"{sides[0].plain}{arrow}{sides[1].plain}"
+
+
+def what_changed(trial: Trial, width: int = 400) -> Text:
     if trial.changes:
-        return say(", ".join(trial.changes[:20]))
+        return say(", ".join([shortened(trial.changes[0], width - 2 * (len(trial.changes) > 1)), *trial.changes[1:20]]))
     return Text("format only" if trial["word_errors"] else "heard word for word", "dim")
 
 

@@ -56,5 +56,7 @@ def minutes_format(path: Path) -> str:
 
 
 def write_minutes(minutes: "Minutes", path: Path) -> None:
+    from cafa_tui.reports import tables
+
     review = minutes.review
-    write_text(review, path, render(f"minutes.{minutes_format(path)}", m=minutes, policy=review.policy))
+    write_text(review, path, render(f"minutes.{minutes_format(path)}", m=minutes, policy=review.policy, tables=tables))

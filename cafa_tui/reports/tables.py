@@ -132,11 +132,17 @@ def verdict_tables(verdict: Verdict, lists: Mapping[str, tuple[int, list[Row]]])
 def plan_lines(plan: Plan, weights: str) -> Table:
     tiers = ", ".join(f"{count:,} × {tier}" for tier, count in plan.tiers.items())
     rows = [("Matched", counted(plan.matched, "trial"))]
-    if plan.already_labelled and plan.action in ("label", "carry"):
+    if plan.already_labelled:
         fate = "these are overwritten" if plan.overwrite else "these are left alone"
-        rows.append(("Already labelled", f"{plan.already_labelled:,}; {fate}"))
+        what = "Other note or owner" if plan.action == "note" else "Already labelled"
+        rows.append((what, f"{plan.already_labelled:,}; {fate}"))
     if plan.changed_evidence is not None:
-        rows.append(("Evidence changed", f"{plan.changed_evidence:,}; these need a new look"))
+        rows.append(
+            (
+                "Evidence changed",
+                f"{plan.changed_evidence:,} need a new look, {plan.changed_failures:,} of them failures",
+            )
+        )
     rows.append(("To change", f"{len(plan.changes):,}" + f" ({tiers})" * bool(tiers)))
     rows += [("CIER before", figures.cier_sentence(plan.before)), ("CIER after", figures.cier_sentence(plan.after))]
     return table(["", ""], [(Text(name, "bold"), text) for name, text in rows + [("", weights)] * bool(weights)])
@@ -147,7 +153,8 @@ def history_table(entries: list[Row], with_trial: bool = True) -> Table:
         change = Text.assemble(tier_text(entry["old"]), " → ", tier_text(entry["new"]))
         remarks = [
             entry["action"] if entry["action"] != "label" else "",
-            f"{entry['stands']} stands" if entry["stands"] and entry["stands"] != entry["new"] else "",
+            "without seeing the tier" if entry["action"] == "label" and entry["seen"] != entry["old"] else "",
+            f"disputed, and {entry['stands']} stands" if entry["disputed"] else "",
             entry["note"],
             entry["owner"] and f"owner {entry['owner']}",
             entry["origin"] and f"from {entry['origin']}",
@@ -173,7 +180,7 @@ def agreement_tables(pairs: list[Agreement]) -> Group:
         parts += [
             say(f"{first} and {second} agree on {pair.agreed:,} of {counted(pair.trials, 'trial')}", "bold"),
             f"Cohen's kappa {decimal(pair.kappa)}; weighted {decimal(pair.linear_kappa)} (linear), "
-            f"{decimal(pair.quadratic_kappa)} (quadratic)",
+            f"{decimal(pair.quadratic_kappa)} (quadratic)" + "; too few trials to go by" * (pair.trials < 10),
             table(
                 [f"{first} ↓  {second} →", *TIERS],
                 ([t, *r] for t, r in zip(TIERS, pair.table, strict=True)),

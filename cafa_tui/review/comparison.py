@@ -1,9 +1,7 @@
 """Sets a candidate beside its baseline, each a run or a summary, and puts them through the gate."""
 
-import csv
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +9,10 @@ from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, Row
 from cafa_tui.policy import Policy, load_policy
 from cafa_tui.review.gate import Verdict, judge, mcnemar, same_suite
-from cafa_tui.review.metrics import OVERALL, overall
+from cafa_tui.review.metrics import overall
 from cafa_tui.review.session import Options, Review, open_review
-from cafa_tui.runs.columns import column_name
-from cafa_tui.runs.delimited import DELIMITERS
 from cafa_tui.runs.store import literal, sql
+from cafa_tui.runs.summaries import read_summary
 
 Limits = Mapping[str, float | None]
 _PAIRING = threading.Lock()
@@ -50,9 +47,10 @@ def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bo
     if common:
         baseline.take("pairs", candidate, "select baseline_no as trial_no from pairs")
     before, after = (overall(side, _PAIRED if common else "true") for side in (baseline, candidate))
+    rated = any(side.store.value("select bool_or(is_given(risk_tier)) from run") for side in (baseline, candidate))
     checks = [
         same_suite((baseline.file.trials, candidate.file.trials), shared, common),
-        *judge(before, after, risky, limits, candidate.policy.owners),
+        *judge(before, after, risky if rated else None, limits, candidate.policy.owners),
     ]
     moves = store.table("select was, now, count(*) as trials from pairs group by all order by trials desc, was, now")
     paired = {
@@ -69,30 +67,6 @@ def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bo
 def members(candidate: Review, group: Group, limit: int | None = None) -> list[Row]:
     query = f"select trial_no, test_id, condition from run where {group.condition} order by trial_no"
     return candidate.store.table(query, limit).records()
-
-
-def _number(cell: str) -> float | None:
-    with suppress(ValueError):
-        return float(cell.replace(",", "."))
-    return None
-
-
-def read_summary(path: Path, encoding: str) -> Row | None:
-    """The overall row of a summary.csv, ours or the reference's. None if the file is something else."""
-    with suppress(OSError, UnicodeError, LookupError, csv.Error), path.open(encoding=encoding, newline="") as file:
-        header = file.readline(100_000)
-        header = file.readline(100_000) if header.lstrip("\ufeff").startswith("sep=") else header
-        delimiter = max(DELIMITERS, key=header.count)
-        names = [column_name(name) for name in next(csv.reader([header], delimiter=delimiter), [])]
-        if {"asr_ifr", "intent_accuracy"}.isdisjoint(names) or {"reference_text", "asr_transcript"} <= set(names):
-            return None
-        rows = [row for row in csv.reader(file, delimiter=delimiter) if "".join(row).strip()]
-        totals = [row for row in rows if OVERALL in (cell.strip().upper() for cell in row)] or rows[: len(rows) == 1]
-        if not totals or len(totals[-1]) != len(names):
-            raise CafaError(f"{path.name} has no whole {OVERALL} row.", "Make it again with cafa-tui score --out.")
-        cells = dict(zip(names, totals[-1], strict=True))
-        return {name: cell if name == "custom_weights" else _number(cell) for name, cell in cells.items()}
-    return None
 
 
 def compare_files(

@@ -4,14 +4,12 @@ from dataclasses import dataclass, field
 
 from cafa_tui.model import Group, Row
 from cafa_tui.review.analysis import CONFUSIONS
-from cafa_tui.review.console import NEVER_MASKED
-from cafa_tui.review.groups import hidden_column
 from cafa_tui.review.history import history
 from cafa_tui.review.session import Review
+from cafa_tui.review.shielding import shown_cell
 from cafa_tui.review.suggestions import Suggestion, suggest
 from cafa_tui.review.trials import Trial, fetch_trials
 from cafa_tui.runs.store import literal
-from cafa_tui.scoring.masking import HIDDEN
 
 _SIBLINGS = 24
 _SIMILAR = 8
@@ -51,8 +49,8 @@ def _columns(trial: Trial) -> dict[str, str]:
         text = str(int(value)) if isinstance(value, bool) else value or ""
         if name in cells:
             text = (not review.reveal and trial.evidence.hidden_cell(cells[name])) or text
-        elif name not in NEVER_MASKED:
-            text = HIDDEN if text and hidden_column(review, name) else review.shown(text)
+        else:
+            text = shown_cell(review, name, text)
         shown[name] = text
     return shown
 

@@ -1,15 +1,16 @@
 """Files made from a run. None may replace the run or its journal, and each is as private as the run."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
-from cafa_tui.review.analysis import MASKS, SCORES
-from cafa_tui.review.console import NEVER_MASKED, masked_trials
+from cafa_tui.review.analysis import SCORES
 from cafa_tui.review.selection import Listing
 from cafa_tui.review.session import Review
+from cafa_tui.review.shielding import shielded
 from cafa_tui.runs.columns import SCORED, SCORED_MEANING
 from cafa_tui.runs.exporting import run_columns, write_csv
 from cafa_tui.runs.store import QueryError
@@ -20,7 +21,7 @@ _LABEL_COLUMNS = ("labelled_by", "label_owner", "label_note")
 
 
 def check_output(review: Review, path: Path) -> None:
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     files = [side.file for side in (review, review.baseline) if side]
     protected = [path for f in files for path in (f.real, f.journal, *([] if f.text else [f.labelled_copy]))]
     protected += [review.policy.path.resolve()] if review.policy.path else []
@@ -36,7 +37,7 @@ def output(review: Review, path: Path) -> Iterator[Path]:
     """Yields a draft, which becomes the file when the block ends."""
     try:
         check_output(review, path)
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft_beside(target) as draft:
             yield draft
@@ -64,14 +65,10 @@ def write_scored_trials(review: Review, path: Path, condition: str, meaning: boo
 def write_listing(listing: Listing, path: Path) -> None:
     """The trials as the screen lists them, masked as the screen masks them."""
     review, labels = listing.review, [f"guarded({name}) as {name}" for name in _LABEL_COLUMNS]
-    source = "from trials"
-    if not review.reveal:
-        free = {column.name for column in review.file.columns} - NEVER_MASKED
-        free -= {"text_control_pass", "audio_task_success", "impact_level"}
-        shortened = ", ".join(f'last_four("{name}") as "{name}"' for name in [*free, "label_note"])
-        source = f"select * replace ({shortened}) from ({masked_trials(review)})"
     columns = run_columns(review.store, review.file, [*SCORED, *labels])
-    query = f"select {columns} from ({source}) join {listing.table} as listed using (trial_no) where true"
-    scope = partial(review.scoped, needs=[SCORES] if review.reveal else [SCORES, MASKS], more=_UNREAD)
-    with output(review, path) as draft:
+    scope = partial(review.scoped, needs=[SCORES], more=_UNREAD)
+    with shielded(review, None) as sources, output(review, path) as draft:
+        query = (
+            f"select {columns} from ({sources['trials']}) join {listing.table} as listed using (trial_no) where true"
+        )
         write_csv(review.store, query, "listed.rowid + 1", listing.count, draft, scope)

@@ -75,6 +75,7 @@ def _cier(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Che
     if limit is not None and (baseline.get("custom_weights") or "") != (candidate.get("custom_weights") or ""):
         return replace(check, status=FAIL, owner="", detail="The two sides were scored under different weights.")
     waiting = [side.get("unlabelled_failure_count") or 0 for side in (baseline, candidate)]
+    check = replace(check, name="CIER, worst case") if any(waiting) else check
     if check.status == OFF and any(waiting):
         return replace(
             check, detail="These are the baseline's best case and the candidate's worst, until all is labelled."
@@ -100,7 +101,7 @@ def _high_risk(count: int | None, limit: float | None, owner: str) -> Check:
     if limit is None and count:
         return Check(name, INVESTIGATE, None, count, count, None, owner, "--max-new-high-risk makes these block.")
     if limit is not None and count is None:
-        return Check(name, FAIL, limit=limit, detail="It cannot be judged from a summary. Give both runs.")
+        return Check(name, FAIL, limit=limit, detail="It cannot be judged without two runs and their risk_tier.")
     return _limited(name, "max_new_high_risk", (0, count), limit, owner)
 
 
@@ -133,7 +134,22 @@ def judge(
     owners: Mapping[str, str],
 ) -> list[Check]:
     def check(name: str, field: str, key: str, owner: str) -> Check:
-        return _limited(name, key, (baseline.get(field), candidate.get(field)), limits[key], owners[owner])
+        values = baseline.get(field), candidate.get(field)
+        found = _limited(name, key, values, limits[key], owners[owner])
+        if field != "ceer" and any((value or 0) > 1 for value in values):
+            return replace(found, status=FAIL, owner="", detail="It cannot be judged: a share cannot be above 1.")
+        before, after = (side.get("ceer_reference_count") for side in (baseline, candidate))
+        if (
+            field == "ceer"
+            and found.status == PASS
+            and baseline.get("n") == candidate.get("n")
+            and before
+            and after
+            and after < before
+        ):
+            detail = f"The candidate expects only {after:,.0f} of the baseline's {before:,.0f} entities."
+            return replace(found, status=FAIL, owner="test owners", detail=f"{detail} Restore the annotations.")
+        return found
 
     return [
         _complete(baseline, candidate),

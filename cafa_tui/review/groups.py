@@ -5,8 +5,8 @@ from typing import NamedTuple
 from cafa_tui.model import DOWNSTREAM, SPEECH, Group, Row
 from cafa_tui.review.analysis import needed_by
 from cafa_tui.review.session import Review
+from cafa_tui.review.shielding import hidden_column
 from cafa_tui.runs.store import identifier, literal, sql
-from cafa_tui.scoring.masking import is_sensitive
 
 FAILED = f"attribution in ('{SPEECH}', '{DOWNSTREAM}')"
 LIMIT = 1000
@@ -20,7 +20,9 @@ class Grouping(NamedTuple):
 
 
 GROUPINGS = {
-    "confusion": Grouping("select distinct trial_no, confusion as name from confusions", "(no word misheard)"),
+    "confusion": Grouping(
+        "select distinct trial_no, confusion as name from confusions", "(heard right, or format only)"
+    ),
     "entity": Grouping(
         "select distinct trial_no, name || ' ' || status || if(source = 'annotated', '', ' (from text)') as name "
         "from entity_rows where status in ('changed', 'dropped', 'invented')",
@@ -46,7 +48,7 @@ def backlog(review: Review, by: str, limit: int = LIMIT) -> list[Row]:
             inside = f"trial_no not in (select trial_no from ({members}) where name <> '')"
         row["title"] = row["name"] or leftovers
         row["group"] = Group(row["title"], f"{FAILED} and {inside}")
-        row["note"] = review.shown(row["note"] or "")
+        row["note"] = row["note"] or ""
     return rows
 
 
@@ -68,7 +70,3 @@ def grouping_columns(review: Review) -> list[str]:
     query = f"select {', '.join(f'approx_count_distinct({identifier(name)})' for name in names)} from trials"
     counts = review.store.rows(review.scoped(query, needed_by("")))[0]
     return [name for name, count in zip(names, counts, strict=True) if name == "condition" or 0 < count <= _MOST_VALUES]
-
-
-def hidden_column(review: Review, name: str) -> bool:
-    return not review.reveal and is_sensitive(name, review.policy.sensitive)

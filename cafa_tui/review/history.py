@@ -1,14 +1,18 @@
 """The audit log, and how far reviewers agree."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
+from cafa_tui.errors import CafaError
+from cafa_tui.labels.journal import timestamp
 from cafa_tui.model import TIERS, Table
-from cafa_tui.review.console import masked_cells
 from cafa_tui.review.session import Review
-from cafa_tui.runs.store import sql
+from cafa_tui.review.shielding import shielded
+from cafa_tui.runs.store import literal, sql
 
-_COLUMNS = "time, reviewer, test_id, condition, old, new, note, action, stands, seen, owner, origin"
+_COLUMNS = "time, reviewer, test_id, condition, old, new, note, action, stands, disputed, seen, owner, origin"
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,30 @@ class Agreement:
 
 def history(review: Review, condition: str = "true") -> Table:
     """Oldest first. It includes trials that a regenerated run no longer has."""
-    return masked_cells(review, review.table(f"select {_COLUMNS} from label_history where {condition} order by entry"))
+    with shielded(review, ["note"]) as sources:
+        return review.table(f"select {_COLUMNS} from ({sources['label_history']}) where {condition} order by entry")
+
+
+def read_since(typed: str) -> datetime | None:
+    """`today`, `90m`, `2h`, `7d`, or an ISO date or time, which is local unless it names a zone."""
+    typed, now = typed.strip(), datetime.now().astimezone()
+    try:
+        if typed.lower() == "today":
+            return now.replace(hour=0, minute=0, second=0, microsecond=0).astimezone(UTC)
+        if ago := re.fullmatch(r"(\d+) ?([mhd])", typed):
+            return (now - int(ago[1]) * timedelta(minutes={"m": 1, "h": 60, "d": 1440}[ago[2]])).astimezone(UTC)
+        return datetime.fromisoformat(typed).astimezone(UTC) if typed else None
+    except (ValueError, OverflowError) as error:
+        raise CafaError(
+            f"{typed!r} is not a time.", "Give today, 90m, 2h, 7d, 2026-03-05 or 2026-03-05T14:00."
+        ) from error
+
+
+def narrowed(test_id: str | None, reviewer: str | None, since: datetime | None) -> str:
+    """The condition for `history`."""
+    wanted = {"test_id": test_id, "reviewer": reviewer}
+    same = [f"folded({name}) = folded({literal(value)})" for name, value in wanted.items() if value is not None]
+    return " and ".join([f"time >= {literal(timestamp(since) if since else '')}", *same])
 
 
 def _kappa(table: list[list[int]], distance: Callable[[int], int]) -> float | None:
@@ -53,5 +80,5 @@ def agreement(review: Review) -> list[Agreement]:
             quadratic_kappa=_kappa(table, lambda gap: gap * gap),
             table=table,
         )
-        for reviewers, table in tables.items()
+        for reviewers, table in sorted(tables.items(), key=lambda pair: -sum(map(sum, pair[1])))
     ]

@@ -36,12 +36,14 @@ class Plan:
     changes: list[Change]
     matched: int
     already_labelled: int
+    """Those that change only with `overwrite`: they have a tier or, when giving a note or an owner, another one."""
     overwrite: bool
     tiers: dict[str, int]
     before: Row
     after: Row
     changed_evidence: int | None = None
     """When carrying labels over: the unlabelled trials whose evidence is no longer what was labelled."""
+    changed_failures: int = 0
 
 
 def read_tier(review: Review, typed: str) -> str:
@@ -100,16 +102,20 @@ def _plan(review: Review, proposal: str, action: str, decision: Decision, overwr
     shape = "select " + ", ".join(f"null::text as {name}" for name in ("tier", "origin", "note", "owner"))
     matched = store.value(f"create table {table} as {shape} where false union all by name ({review.scoped(proposal)})")
     try:
-        already = store.value(f"select count(seen) from {table}")
-        if action != "note":
-            kept = "seen is null" if action == "clear" else "seen is not null" if not overwrite else "false"
-            store.run(f"delete from {table} where {kept} or (tier = seen and '{action}' = 'carry')")
+        remarks = {"note": decision.note, "owner": decision.owner}
+        taken = "false" if action == "clear" else "seen is not null"
+        if action == "note":
+            other = " or ".join(f"label_{name} <> {literal(given)}" for name, given in remarks.items())
+            taken = f"trial_no in ({review.scoped(f'select trial_no from trials where {other}')})"
+        already = store.value(f"select count(*) from {table} where {taken}")
+        pointless = {"clear": "seen is null", "carry": "tier = seen"}.get(action, "false")
+        store.run(f"delete from {table} where {pointless} or ({taken} and not {overwrite})")
         rows = store.rows(
-            f"select trial_no, $action, tier, seen, coalesce($note, note), coalesce($owner, owner), origin "
-            f"from {table}",
+            "select trial_no, $action, tier, seen, coalesce($note, note), coalesce($owner, owner), "
+            f"coalesce(origin, $bulk) from {table}",
             action=action,
-            note=decision.note,
-            owner=decision.owner,
+            bulk="a bulk action" if matched > 1 else None,
+            **remarks,
         )
         tiers = dict(store.rows(f"select tier, count(*) from {table} where tier is not null group by all order by all"))
         before = after = overall(review, needs=())
@@ -151,10 +157,11 @@ def plan_carry(review: Review, earlier: Review, condition: str, decision: Decisi
     review.store.run(f"create table {matches} as {sql('carried_matches', identities=identities, earlier=labels)}")
     try:
         proposal = sql("propose_carried", matches=matches, origin=literal(earlier.file.name), condition=condition)
-        changed = review.value(
-            f"select count(*) from trials where impact_level is null and {condition} "
-            f"and trial_no in (select trial_no from {matches} where label is null)"
-        )
-        return replace(_plan(review, proposal, "carry", decision, overwrite), changed_evidence=changed)
+        changed, failed = review.table(
+            f"select count(*), count(*) filter (not audio_task_success) from trials where impact_level is null "
+            f"and {condition} and trial_no in (select trial_no from {matches} where label is null)"
+        ).rows[0]
+        plan = _plan(review, proposal, "carry", decision, overwrite)
+        return replace(plan, changed_evidence=changed, changed_failures=failed)
     finally:
         review.store.run(f"drop table {labels}; drop table {matches}")

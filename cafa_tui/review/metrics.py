@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from cafa_tui.model import Row
+from cafa_tui.model import OVERALL, Row
 from cafa_tui.review.analysis import MEANINGS, SCORES, Pass, needed_by
 from cafa_tui.review.session import Review
 from cafa_tui.runs.store import identifier, sql
 from cafa_tui.scoring.evidence import language_code
 
-OVERALL = "OVERALL"
 _MEANING_FIELDS = ("semantic_wer", "entity_wer")
 
 

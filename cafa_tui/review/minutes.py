@@ -1,11 +1,12 @@
 """What a meeting's minutes say."""
 
-import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
-from cafa_tui.errors import CafaError
+from cafa_tui.labels.journal import timestamp
 from cafa_tui.model import Row
+from cafa_tui.review.comparison import compare_runs
+from cafa_tui.review.gate import Verdict
 from cafa_tui.review.groups import backlog
 from cafa_tui.review.metrics import by_group, overall
 from cafa_tui.review.session import Review
@@ -36,28 +37,16 @@ class Minutes:
     owners: list[Owner]
     plain_passes: int
     """Passing trials that got a tier and nothing else. They are counted, not listed."""
+    carried: int
+    """Tiers that came from an earlier run, likewise."""
+    verdict: Verdict | None
     reviewers: list[str]
     disputes: list[Trial]
     backlog: list[Row]
 
 
-def read_since(typed: str) -> datetime | None:
-    """`today`, `90m`, `2h`, `7d`, or an ISO date or time, which is local unless it names a zone."""
-    typed, now = typed.strip(), datetime.now().astimezone()
-    try:
-        if typed.lower() == "today":
-            return now.replace(hour=0, minute=0, second=0, microsecond=0).astimezone(UTC)
-        if ago := re.fullmatch(r"(\d+) ?([mhd])", typed):
-            return (now - int(ago[1]) * timedelta(minutes={"m": 1, "h": 60, "d": 1440}[ago[2]])).astimezone(UTC)
-        return datetime.fromisoformat(typed).astimezone(UTC) if typed else None
-    except (ValueError, OverflowError) as error:
-        raise CafaError(
-            f"{typed!r} is not a time.", "Give today, 90m, 2h, 7d, 2026-03-05 or 2026-03-05T14:00."
-        ) from error
-
-
 def gather(review: Review, since: datetime | None) -> Minutes:
-    start = since.isoformat(timespec="milliseconds").replace("+00:00", "Z") if since else ""
+    start = timestamp(since) if since else ""
     decided = f"({sql('decisions')})"
     rows = review.table(
         f"select owner, count(*) over (partition by owner), trial_no, reviewers from {decided} where notable "
@@ -79,6 +68,10 @@ def gather(review: Review, since: datetime | None) -> Minutes:
         conditions=by_group(review, "condition"),
         owners=list(owners.values()),
         plain_passes=review.value(f"select count(*) from {decided} where not notable", since=start),
+        carried=review.value(
+            "select count(*) from label_history where action = 'carry' and time >= $since", since=start
+        ),
+        verdict=compare_runs(review.baseline, review, review.policy.limits) if review.baseline else None,
         reviewers=[name for (name,) in reviewers.rows],
         disputes=fetch_trials(review, [number for (number,) in disputed]),
         backlog=backlog(review, "confusion", _BACKLOG),

@@ -10,11 +10,12 @@ from typing import Any
 from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.labels.book import Book
 from cafa_tui.labels.merging import FILE
-from cafa_tui.labels.saving import write_back
+from cafa_tui.labels.saving import check_whole, write_back
 from cafa_tui.model import Progress, Table
 from cafa_tui.policy import Policy, load_policy
 from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, names_in, needed_by
 from cafa_tui.runs.columns import column_name
+from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.reading import read_run
 from cafa_tui.runs.store import Store, literal, scratch_file, sql
 from cafa_tui.runs.tasks import Task as Task
@@ -42,7 +43,9 @@ class Review:
     def __init__(self, path: Path, options: Options, policy: Policy) -> None:
         self.options, self.policy = options, policy
         self.store = store = Store()
-        self.file = read_run(store, path, options.encoding, options.language)
+        self.file = RunFile(path, options.encoding)
+        check_whole(self.file)
+        read_run(store, self.file, options.language)
         store.seal()
         store.run(
             sql(
@@ -71,13 +74,19 @@ class Review:
 
     @property
     def notices(self) -> list[str]:
-        edits = self.book.outside_edits
-        taken = f"{edits:,} {'tier was' if edits == 1 else 'tiers were'} changed in the file itself. The file wins."
-        return self.file.notices + [taken] * bool(edits)
+        about_tiers = {
+            "Tiers that were changed in the file itself, where the file wins": self.book.outside_edits,
+            "Tiers that are now only suggestions, since their trial's evidence changed": self.book.stale_tiers,
+        }
+        counted = [f"{what}: {count:,}." for what, count in about_tiers.items() if count]
+        return self.file.notices + ([] if self.blind else self.file.tier_notices + counted)
 
     def identify(self, reviewer: str, blind: bool) -> None:
         """Says who labels from now on. A blind reviewer sees no tier but their own."""
         self.reviewer, self.blind = " ".join(reviewer.split()), blind
+        if self.reviewer and self.book.last:
+            known = "select reviewer from journal where lower(reviewer) = lower($name) order by id limit 1"
+            self.reviewer = self.store.value(known, name=self.reviewer) or self.reviewer
         if self.reviewer == FILE:
             raise CafaError(f"{FILE} stands for tiers typed into the run file.", "Give a person's name.")
         name = literal(self.reviewer if blind else None)
@@ -167,6 +176,7 @@ class Review:
         """The command line that opens a trial."""
         words, default = ["cafa-tui", "review", str(self.file.path)], Options()
         options = {"trial": test_id, "condition": condition}
+        options |= {"baseline": str(self.baseline.file.path)} if self.baseline else {}
         for name in ("encoding", "language", "policy"):
             if (value := getattr(self.options, name)) != getattr(default, name):
                 options[name] = str(value)

@@ -103,6 +103,8 @@ def _evidence(review: Review, row: Row) -> Evidence:
 
 
 def sample(review: Review, group: Group, count: int) -> list[Trial]:
-    """The first few trials of a group."""
-    found = review.table(f"select trial_no from trials where {group.condition} order by trial_no limit {count}")
+    """A few of a group's first trials, of different tests where it has them."""
+    first = f"select trial_no, test_id from trials where {group.condition} order by trial_no limit 200"
+    turn = "row_number() over (partition by test_id order by trial_no)"
+    found = review.table(f"select trial_no from ({first}) order by {turn}, trial_no limit {count}")
     return fetch_trials(review, [number for (number,) in found.rows])

@@ -10,7 +10,7 @@ from cafa_tui.scoring.words import split
 
 def check_run(store: Store, file: RunFile) -> None:
     file.trials, complete, odd, longest, repeated, file.widths = store.rows(sql("overview"))[0]
-    unread = _unread_values(store) if odd else []
+    unread = _unread_values(store, file) if odd else []
     if not complete:
         remedy = " ".join(unread) or "Add a row for each trial under the header."
         raise CafaError(f"{file.name} has no complete trial.", remedy)
@@ -37,13 +37,16 @@ def _check_word_limit(store: Store, file: RunFile) -> None:
                     )
 
 
-def _unread_values(store: Store) -> list[str]:
+def _unread_values(store: Store, file: RunFile) -> list[str]:
     notices = []
     for column, values, count, test_id in store.rows(sql("unread_values")):
         listed = ", ".join(repr(value[:30]) if value else "a blank" for value in values)
         trials = f"1 trial ({test_id})" if count == 1 else f"{count:,} trials (the first is {test_id})"
         if column == "impact_level":
-            notices.append(f"{column} holds {listed} in {trials}. That is no tier, so it counts as unlabelled.")
+            file.tier_notices.append(
+                f"{column} holds {listed} in {trials}. That is no tier, so it counts as unlabelled "
+                "unless it has been labelled here."
+            )
         else:
             notices.append(
                 f"{column} holds {listed} in {trials}. That is neither pass nor fail, so it counts as incomplete "

@@ -80,9 +80,9 @@ class Layout:
 
     def records(self, stream: TextIO) -> Iterator[tuple[str, bool]]:
         """Each record after the header as it is written, and whether it is a trial. The stream is at its start."""
-        grammar, width = self.grammar, len(self.headings)
-        extra = rf'(?:{grammar.mark}(?:"")?)*+'
-        whole = re.compile(rf"{grammar.cell}(?:{grammar.mark}{grammar.cell}){{{width - 1}}}{extra}{_END}").match
+        grammar = self.grammar
+        whole = re.compile(rf'{self._row().pattern}((?:{grammar.mark}(?:"")?)*+){_END}').match
+        surplus = None
         line = self.line_after(stream.read(len(self.preamble + self.header)))
         text, position = "", 0
         while True:
@@ -96,6 +96,8 @@ class Layout:
                 record = match[0] if match else ""
                 try:
                     trial = self._is_trial(record, match is not None and match.re is not grammar.record)
+                    if trial and match and match[1] != surplus:
+                        surplus = self._surplus(match[1], surplus)
                 except ValueError as error:
                     raise self._fault(str(error), line + _count_lines(text[:position])) from None
                 yield record, trial
@@ -116,12 +118,25 @@ class Layout:
                 return False
             if likeness(cells) >= 4:
                 raise ValueError("a second header has other columns, or the same in another order")
+        if whole and "\n" in record.rstrip():
+            lines = filter(None, record.splitlines())
+            if all(line.count(self.grammar.delimiter) >= len(self.names) - 1 for line in lines):
+                raise ValueError("a quote is opened, and closed only in a later row")
         if whole:
             return True
         if _SEP_LINE.fullmatch(record) or record.strip("\ufeff\r\n") in self.preamble.lstrip("\ufeff").splitlines():
             return False
         hint = " (a quote there may be unclosed)" if _count_lines(record) > 1 else ""
         raise ValueError(f"the row has {len(self.grammar.cells(record))} cells, the header {len(self.names)}{hint}")
+
+    def _surplus(self, found: str, earlier: str | None) -> str:
+        """Some programs end every row with a delimiter. In only some rows, it is a stray one that shifts the cells."""
+        if earlier is not None and (cells := found.count(self.grammar.delimiter)) != earlier.count(
+            self.grammar.delimiter
+        ):
+            width, before = len(self.names), len(self.names) + earlier.count(self.grammar.delimiter)
+            raise ValueError(f"the row has {width + cells} cells, the rows above it {before}, and the header {width}")
+        return found
 
     def _fault(self, cause: str, line: int) -> CafaError:
         if not cause:
@@ -135,12 +150,19 @@ class Layout:
     def tidy(self, stream: TextIO, out: TextIO) -> None:
         """Writes the trials alone, in a form that DuckDB reads. The first line shows it how lines end."""
         out.write("trials\n")
+        row = self._row()
         for record, trial in self.records(stream):
             if trial and '"' in record and not self.grammar.strict_record.fullmatch(record):
                 cells = ('"' + cell.replace('"', '""') + '"' for cell in self.grammar.cells(record))
-                out.write(self.grammar.delimiter.join(cells) + "\n")
+                out.write(self.grammar.delimiter.join(list(cells)[: len(self.names)]) + "\n")
             elif trial:
-                out.write(record.rstrip("\r\n") + "\n")
+                record = record.rstrip("\r\n")
+                padded = record.endswith((self.grammar.delimiter, '""'))
+                out.write((row.match(record)[0] if padded else record) + "\n")  # type: ignore[index]
+
+    def _row(self) -> re.Pattern[str]:
+        """As many cells as the header has."""
+        return re.compile(rf"{self.grammar.cell}(?:{self.grammar.mark}{self.grammar.cell}){{{len(self.names) - 1}}}")
 
     def line_of(self, stream: TextIO, trial_no: int) -> int:
         line = self.line_after(self.preamble + self.header)
@@ -180,8 +202,7 @@ class Layout:
         return put
 
     def _adder(self) -> Callable[[str, str], str]:
-        grammar = self.grammar
-        find = re.compile(rf"{grammar.cell}(?:{grammar.mark}{grammar.cell}){{{len(self.names) - 1}}}")
+        grammar, find = self.grammar, self._row()
 
         def put(record: str, tier: str) -> str:
             end = find.match(record).end()  # type: ignore[union-attr]

@@ -29,13 +29,16 @@ class RunFile:
     """How its text is laid out. Parquet and xlsx have none, and are never rewritten."""
     columns: list[Column] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    tier_notices: list[str] = field(default_factory=list)
+    """These quote tier cells, so a blind reviewer does not get them."""
     trials: int = 0
     widths: dict[str, int] = field(default_factory=dict)
     """The longest value of the columns that a table of trials is laid out by, or 0 if one says nothing."""
 
     def __post_init__(self) -> None:
-        self.real = self.path.resolve()
+        self.real = Path(os.path.realpath(self.path))
         self.journal = self.real.with_name(f"{self.real.name}.labels.sqlite")
+        self.rescue = self.real.with_name(f"{self.real.name}.rescue")
         self.labelled_copy = self.real.with_name(f"{self.real.stem}.labelled.csv")
 
     @property

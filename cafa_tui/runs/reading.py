@@ -16,9 +16,9 @@ from cafa_tui.runs.jsonl import Lines
 from cafa_tui.runs.store import QueryError, Store, identifier, literal, scratch_file, sql
 
 
-def read_run(store: Store, path: Path, encoding: str, language: str) -> RunFile:
-    """Raises RunChangedError if the file was written meanwhile."""
-    file = RunFile(path, encoding)
+def read_run(store: Store, file: RunFile, language: str) -> None:
+    """Fills in the rest of `file`. Raises RunChangedError if it was written meanwhile."""
+    path = file.path
     try:
         if path.is_dir() or (path.exists() and not path.is_file()):
             raise CafaError(f"{path} is not a file.", "Name a run file, such as results.csv.")
@@ -33,7 +33,6 @@ def read_run(store: Store, path: Path, encoding: str, language: str) -> RunFile:
             raise
     if file.current_signature() != file.signature:
         raise RunChangedError(file.name)
-    return file
 
 
 def _absent(file: RunFile) -> str:
@@ -75,7 +74,7 @@ def _read_delimited(store: Store, file: RunFile) -> None:
     with file.open() as stream:
         file.text = layout = find_layout(stream, file.name)
     file.columns = name_columns(
-        store.value("select list_transform($h, lambda h: unguarded(h))", h=layout.headings), file.name
+        store.value("select list_transform($h, lambda h: coalesce(unguarded(h), ''))", h=layout.headings), file.name
     )
 
     def load(path: Path) -> bool:
@@ -89,7 +88,12 @@ def _read_delimited(store: Store, file: RunFile) -> None:
             row_limit=str(ROW_LIMIT),
         )
         _stage(store, file, source, lambda place: f"unguarded(c{place})")
-        return not store.value(sql("has_filler"))
+        texts = (
+            identifier(c.name) for c in file.columns if c.name not in (TIER, "text_control_pass", "audio_task_success")
+        )
+        delimiter, width = literal(layout.grammar.delimiter), len(layout.headings)
+        swallowing = " or ".join(f"holds_a_row({name}, {delimiter}, {width})" for name in texts)
+        return not store.value(sql("needs_tidying", swallowing=swallowing))
 
     _directly_or_tidied(file, layout, load, direct=layout.starts_plainly and _ends_plainly(file.real))
 
@@ -111,6 +115,9 @@ def _read_json_lines(store: Store, file: RunFile) -> None:
             raise CafaError(f"{file.name} is empty, so it holds no trial.", "Check that it was saved.")
         keys = list(dict.fromkeys(key for shape, _ in shapes for key in shape))
         file.columns = name_columns(keys, file.name)
+        for key in (key for key in keys if column_name(key) in ("reference_text", "asr_transcript")):
+            if lacking := sum(lines for shape, lines in shapes if key not in shape):
+                file.notices.append(f"{key} is missing from {lacking:,} of the lines, where it counts as empty.")
         file.text = Lines(file.name, next((key for key in keys if column_name(key) == TIER), TIER))
         pointers = ["/" + key.replace("~", "~0").replace("/", "~1") for key in keys]
         source = f"(select json_extract_string(json, {literal(pointers)}) as found from {objects})"

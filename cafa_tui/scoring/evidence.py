@@ -115,6 +115,8 @@ class Evidence:
     @cached_property
     def _differences(self) -> list[tuple[range, range, str]]:
         """Each stretch of misheard words. A number that is merely written another way is not one."""
+        if self.words[0] and not self.words[1]:
+            return [(range(0), range(0), "(nothing heard)")]
         found = []
         for equal, said, heard in stretches(*self.words):
             if equal:

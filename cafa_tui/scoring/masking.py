@@ -34,11 +34,13 @@ _SPOKEN = (
     | {"oh": "0", "o": "0", "nought": "0", "double": "#", "triple": "##", "treble": "##"}
 )
 # Words that do not end a number: pauses, separators, and the homophones that recognisers write for digits.
-_BRIDGES = dict.fromkeys(["uh", "um", "er", "erm", "euh", "dash", "hyphen", "tiret", "et", "then", "cent"], "")
+_BRIDGES = dict.fromkeys(
+    ["uh", "um", "er", "erm", "euh", "dash", "hyphen", "tiret", "et", "then", "okay", "ok", "cent"], ""
+)
 _BRIDGES |= {"hundred": "#", "won": "1", "too": "2", "ate": "8"}
-_INTRODUCERS = {"is", "was", "to", "as", "est", "c'est"}
+_INTRODUCERS = {"is", "was", "est", "c'est"}
 _DIGIT = re.compile(r"\d")
-_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*")
+_TIME_OR_MEASURE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*|-?\d{1,6}\.\d+")
 
 
 def _digits(word: str) -> str:
@@ -55,8 +57,8 @@ def _numbers(words: list[str]) -> Iterator[dict[int, str]]:
                 run[index - 1] = run[index - 1][0]
             run |= bridge
             run[index], bridge = digits, {}
-        elif run and word in _BRIDGES:
-            bridge[index] = _BRIDGES[word]
+        elif run and (word in _BRIDGES or (word == "and" and sum(map(len, run.values())) > 5)):
+            bridge[index] = _BRIDGES.get(word, "")
         elif run:
             yield run
             run, bridge = {}, {}
@@ -71,16 +73,23 @@ def _keep_last(words: list[str], run: dict[int, str]) -> Masks:
     return masks
 
 
+def _spellings(sensitive: tuple[str, ...]) -> str:
+    """The names as a pattern: `mot de passe` or `motdepasse`, and `pin` or `p i n`."""
+    parts = [words[0] if len(words) == 1 and len(words[0]) < 5 else words for words in map(split, sensitive) if words]
+    return "|".join("[ _]?".join(map(re.escape, each)) for each in parts)
+
+
 @cache
 def _keywords(sensitive: tuple[str, ...]) -> re.Pattern[str]:
-    """Finds a sensitive name among words joined by spaces or underscores, as in `new_pin` or `cvv2`."""
-    names = "|".join("[ _]?".join(map(re.escape, split(name))) for name in sensitive if split(name))
-    return re.compile(rf"(?<![^\W_])(?:new|old|card|user)?(?:{names})(?:s|\d|'s|code|number)?(?![^\W_])")
+    """Finds a sensitive name among words joined by spaces."""
+    return re.compile(rf"\b(?:{_spellings(sensitive)})(?:s|'s|code|number)?(?![^\W\d])")
 
 
 @lru_cache(maxsize=4096)
 def is_sensitive(name: str, sensitive: tuple[str, ...]) -> bool:
-    return bool(_keywords(sensitive).search(name.lower()))
+    """Names have lost their case by now, so `atmPin` is known by its ending."""
+    ending = rf"(?:{_spellings(sensitive)})(?:s|code|number|hash|value)?(?![^\W\d_])"
+    return bool(re.search(ending, name.lower()))
 
 
 @cache
@@ -90,7 +99,10 @@ def _weigher(sensitive: tuple[str, ...]) -> Callable[[str], int]:
 
     @lru_cache(maxsize=50_000)
     def weight(word: str) -> int:
-        return LONG if parts.search(word) else len(_digits(word) or _BRIDGES.get(word, ""))
+        if parts.search(word):
+            return LONG
+        # Three letters may spell a name.
+        return 3 if len(word) == 1 and word.isalpha() and word != "a" else len(_digits(word) or _BRIDGES.get(word, ""))
 
     return weight
 
@@ -124,12 +136,13 @@ def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]
     hidden: list[int] = []
     for keyword in keywords:
         after = joined.count(" ", 0, keyword.end()) + 1
-        near = [
-            run for run in runs if after - 5 <= max(run) and min(run) <= after + 6 and len("".join(run.values())) > 1
-        ]
-        hidden += [index for run in near for index in run]
-        if "pass" in keyword[0] and words[after : after + 1] and words[after] in _INTRODUCERS:
-            hidden += range(after + 1, min(after + 7, len(words)))
+        near = [run for run in runs if after - 5 <= max(run) and min(run) <= after + 15]
+        hidden += [i for run in near for i in run if len("".join(run.values())) > 1 or not words[i].isalpha()]
+        following = words[after : after + 5]
+        told = [place + 1 for place, word in enumerate(following) if word in _INTRODUCERS or (word, place) == ("to", 0)]
+        if re.search("pass|code", keyword[0]) and (told or keyword[0].endswith("'s")):
+            start = after + next(iter(told), 0)
+            hidden += range(start, min(start + 6, len(words)))
     for secret in secrets:
         hidden += _places(secret, words, runs)
     return masks | dict.fromkeys(hidden, HIDDEN)
@@ -189,7 +202,7 @@ def cover(text: str, words: list[Word], masks: Masks) -> str:
 
 def hide_text(text: str, sensitive: tuple[str, ...]) -> str:
     """Masks text that stands alone, such as a note or a cell of another column."""
-    masks = {} if _TIMESTAMP.fullmatch(text) else _hide(split(text), [], sensitive)
+    masks = {} if _TIME_OR_MEASURE.fullmatch(text) else _hide(split(text), [], sensitive)
     return cover(compose(text), locate(text), masks) if masks else text
 
 
@@ -203,7 +216,7 @@ def hide_row(row: EntityRow, hidden: str, sensitive: tuple[str, ...]) -> EntityR
     if not hidden and is_harmless(split(f"{row.name} {row.expected} {row.predicted}"), sensitive):
         return row
     nested = " ".join(value for value in values if value and value[0] in "[{")
-    if is_sensitive(f"{row.name} {nested}", sensitive):
+    if any(is_sensitive(name, sensitive) for name in [row.name, *re.findall(r"(\w+): ", nested)]):
         shown = [value and HIDDEN for value in values]
     else:
         shown = [value and hide_text(value, sensitive) for value in values]

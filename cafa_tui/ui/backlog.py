@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from cafa_tui.model import Group, Row, Table, View
+from cafa_tui.reports.diffs import shortened
 from cafa_tui.reports.tables import say, tier_text
 from cafa_tui.reports.text import UNDEFINED, bar, counted, decimal
 from cafa_tui.review.groups import GROUPINGS, backlog
@@ -40,9 +41,9 @@ class BacklogView(GridView):
             clickable(Text(f" {by} ", "bold reverse" if by == self._by else ""), "group", by) for by in GROUPINGS
         )
         weights = self.desk.review.policy.custom_weights
-        key = "Consequence sums tier weights (█); ░ is what unlabelled failures could add."
+        key = "█ sums tier weights; ░ could be added by unlabelled failures; # is a rank."
         return [
-            Text.assemble(" Failures by ", *choices, ("  g", "bold blue"), " changes"),
+            Text.assemble(" Failures by ", *choices, ("  g", "bold blue"), " for the next"),
             Text.assemble(" ", (key, "dim"), say(f" {weights}", "yellow")),
         ]
 
@@ -68,7 +69,7 @@ class BacklogView(GridView):
         possible = max(round(room * row["consequence_high"] / longest) - len(known), bool(row["unlabelled"]))
         return [
             Text(str(row["rank"]), "dim"),
-            say(row["title"]),
+            Text(shortened(row["title"], columns[1].width)),
             Text.assemble((figure, "bold"), " ", (known[: room - bool(possible)], "red"), ("░" * possible, "yellow")),
             Text(f"{row['trials']:,}"),
             Text(f"{row['unlabelled']:,}", "bold yellow") if row["unlabelled"] else Text("✓", "green"),
@@ -76,7 +77,7 @@ class BacklogView(GridView):
             Text(f"{row['ceer_rank'] or UNDEFINED}"),
             say(row["owner"], "" if row["assigned"] else "dim"),
             tier_text(row["worst_tier"]),
-            say(row["note"]),
+            say(self.desk.review.shown(row["note"])),
         ][: len(columns)]
 
     def left(self) -> None:
@@ -116,7 +117,8 @@ class BacklogView(GridView):
         return f"{self.grid.row + 1:,} of {top}{counted(total, 'group')}" + " · o ranks them again" * shuffled
 
     def table(self) -> Table:
-        return Table([self._by, *_EXPORTED[1:]], [tuple(row[name] for name in _EXPORTED) for row in self._rows])
+        rows = (row | {"note": self.desk.review.shown(row["note"])} for row in self._rows)
+        return Table([self._by, *_EXPORTED[1:]], [tuple(row[name] for name in _EXPORTED) for row in rows])
 
     async def do_group(self, by: str | None = None) -> None:
         names = list(GROUPINGS)
@@ -147,7 +149,7 @@ class BacklogView(GridView):
     async def do_edit(self) -> None:
         if group := self._group:
             row = self._rows[self.grid.row]
-            given = row["note"], row["owner"] if row["assigned"] == row["trials"] else ""
+            given = row["note"], row["owner"] if row["assigned"] else ""
             await as_reviewer(
                 self.desk, partial(ask_remarks, self.desk, group.title, *given, partial(self._decide, group))
             )

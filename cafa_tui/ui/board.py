@@ -75,7 +75,7 @@ def _progress(metrics: Row, room: int) -> Text:
         return clickable(Text.assemble(("P", "bold blue"), (" labels the passes", "bold")), "passing")
     if not waiting:
         return Text("all labelled ✓", "green")
-    words = figures.coverage(metrics) + " labelled" * (room > 44)
+    words = f"{figures.coverage(metrics)} labelled" if room > 36 else f"{waiting:,} to label"
     drawn = bar(total - waiting, max(min(room - len(words) - 2, 24), 0), total).replace(" ", "░")
     return Text.assemble((drawn, "blue"), " ", words)
 

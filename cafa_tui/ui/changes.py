@@ -80,7 +80,7 @@ class ChangesView(GridView):
         if not self._verdict:
             return []
         check = self._verdict.checks[self._checks.row]
-        weights = self._verdict.custom_weights if check.name == "CIER" else ""
+        weights = self._verdict.custom_weights if check.name.startswith("CIER") else ""
         advice = Text.assemble(
             (f"{check.name}: ", STATUS_STYLES[check.status]), say(f"{check_advice(check) or check.status} {weights}")
         )
@@ -96,7 +96,7 @@ class ChangesView(GridView):
                 _Move("High risk, with a new entity error", paired["new_high_risk_count"], comparison.NEW_HIGH_RISK),
             ]
             if plan:
-                title = f"Labels to carry over (C); {plan.changed_evidence:,} others changed and need a new look"
+                title = f"Labels to carry over (C); {plan.changed_failures:,} changed failures need a new look"
                 self._rows.append(_Move(title, len(plan.changes), None))
             for move in sorted(paired["moves"], key=lambda move: move["was"] == move["now"]):
                 group = comparison.moved(move["was"], move["now"])

@@ -69,7 +69,8 @@ class Commands:
 
     async def do_minutes(self) -> None:
         from cafa_tui.reports.documents import write_minutes
-        from cafa_tui.review.minutes import gather, read_since
+        from cafa_tui.review.history import read_since
+        from cafa_tui.review.minutes import gather
 
         def write(path: Path, since: str) -> None:
             write_minutes(gather(review, read_since(since)), path)

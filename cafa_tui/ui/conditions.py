@@ -30,6 +30,11 @@ _BEHIND = {
 }
 
 
+def _ends(name: str, width: int) -> str:
+    """Conditions tend to start alike, so a long name keeps its end too."""
+    return name if len(name) <= width else f"{name[: (width - 1) // 2]}…{name[-(width // 2) :]}"
+
+
 class ConditionsView(GridView):
     hints = ("enter", "g", "tab", "]", "m", "w")
 
@@ -57,7 +62,7 @@ class ConditionsView(GridView):
         return [
             Column(self._column.capitalize(), min(names, 30 if wide else 16)),
             Column("Trials", 7 if wide else 6, right=True),
-            Column("ASR-IFR, 95% interval", 21, "asr_ifr", stretch=2),
+            Column("ASR-IFR, 95% interval" if wide else "ASR-IFR, 95%", 21, "asr_ifr", stretch=2),
             Column("WER", 9, "wer", stretch=1),
             Column("CEER", 7, "ceer", stretch=1),
             Column("CIER, over labelled, suite" if wide else "Suite CIER", 34 if wide else 11, "cier", stretch=1),
@@ -95,7 +100,10 @@ class ConditionsView(GridView):
     def _heat_columns(self, width: int) -> list[Column]:
         names = max([4, *(len(test) for test, _ in self._tests)])
         each = max(min((width - min(names, 20) - 3) // max(len(self._groups), 1) - 1 - (width >= 150), 30), 6)
-        return [Column("Test", min(names, 20)), *(Column(self._title(group), each) for group in self._groups)]
+        return [
+            Column("Test", min(names, 20)),
+            *(Column(_ends(self._title(group), each), each) for group in self._groups),
+        ]
 
     def _heat_cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
         test, found = self._tests[place]

@@ -49,7 +49,7 @@ class Dialog(ModalScreen[None]):
 
     def show_hints(self, hints: Sequence[tuple[str, str, str]]) -> None:
         self.hints = hints
-        self.query_one(Lines).redraw()
+        self.query(Lines).last().redraw()
 
     async def open(self) -> None:
         await self.desk.app.push_screen(self)
@@ -72,8 +72,8 @@ class Dialog(ModalScreen[None]):
                 self.desk.complain(error)
 
 
-def field(value: str = "", placeholder: str = "") -> Input:
-    made = Input(plain(value), placeholder=placeholder, compact=True)
+def field(value: str = "", allowed: str | None = None) -> Input:
+    made = Input(plain(value), restrict=allowed, compact=True)
     made.cursor_blink = False
     return made
 
@@ -83,15 +83,15 @@ class Form(Dialog):
 
     BINDINGS = [Binding("tab,down", "field(1)"), Binding("shift+tab,up", "field(-1)")]
 
-    def __init__(self, desk: Desk, title: str, fields: dict[str, str], then: Then) -> None:
+    def __init__(self, desk: Desk, title: str, fields: dict[str, str], then: Then, allowed: str | None = None) -> None:
         super().__init__(desk, title)
-        self._fields, self._then = fields, then
+        self._fields, self._then, self._allowed = fields, then, allowed
         self.hints = (*self.hints, *[("tab", "next field", "field(1)")] * (len(fields) > 1))
 
     def body(self) -> ComposeResult:
         for label, value in self._fields.items():
             yield Static(say(label))
-            yield field(value)
+            yield field(value, self._allowed)
 
     def action_field(self, step: int) -> None:
         fields = list(self.query(Input))

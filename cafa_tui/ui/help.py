@@ -16,7 +16,9 @@ _TERMS = {
     "CIER": "the mean weight of the labelled trials; one whose audio passed counts as 0",
     "suite": "where CIER will end once all is labelled; it closes when every failure has a tier",
     "[-a-] {+b+}": "a was said, and b was heard instead; ∅ is nothing; ••• is masked",
-    "≠ and ?": "beside a tier: reviewers disagree; worth a second look",
+    "≠ ? *": "beside a tier: reviewers disagree; worth a second look; it has a note",
+    "WER# CEER#": "where a backlog group would rank by that metric, and not by consequence",
+    "McNemar p": "the chance of so uneven a split of broke and fixed by luck alone; under 0.05 is unlikely",
     "from text": "read from the two texts by rules, not annotated; it never enters CEER",
     "in journal": "the label is safe, and goes into the run file in a moment",
 }

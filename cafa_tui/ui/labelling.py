@@ -3,19 +3,21 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import TIERS
-from cafa_tui.reports.tables import plan_lines
+from cafa_tui.reports.tables import TIER_STYLES, plan_lines, say
 from cafa_tui.reports.text import counted, plain
 from cafa_tui.review import labelling
 from cafa_tui.review.labelling import Decision, Plan
 from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
-from cafa_tui.ui.dialogs import Choice, Dialog, Form, Picker
+from cafa_tui.ui.dialogs import Dialog, Form
+from cafa_tui.ui.lines import Lines, clickable, fit
 
 Next = Callable[[], Awaitable[None]]
 Planner = Callable[[bool], Plan]
@@ -24,9 +26,8 @@ Planner = Callable[[bool], Plan]
 
 async def ask_reviewer(desk: Desk, then: Next | None = None) -> None:
     async def named(name: str) -> None:
-        # Digits alone are more likely tiers that were typed ahead than a name.
-        if not any(map(str.isalpha, name)):
-            raise CafaError("No name was given, so nothing was changed.", "A name needs at least one letter.")
+        if not name:
+            raise CafaError("No name was given, so nothing was changed.")
         desk.review.identify(name, desk.review.blind)
         desk.say(f"{desk.review.reviewer} is labelling. r changes that.")
         if desk.review.blind:
@@ -35,7 +36,8 @@ async def ask_reviewer(desk: Desk, then: Next | None = None) -> None:
             await then()
 
     question = "Your name, which the audit log keeps with each of your labels"
-    await Form(desk, "Who is labelling?", {question: desk.review.reviewer}, named).open()
+    # Digits before the first letter are tiers that were typed ahead, not part of a name.
+    await Form(desk, "Who is labelling?", {question: desk.review.reviewer}, named, allowed=r"(\s*[^\d\s].*)?").open()
 
 
 async def as_reviewer(desk: Desk, then: Next) -> None:
@@ -46,28 +48,60 @@ async def as_reviewer(desk: Desk, then: Next) -> None:
         await ask_reviewer(desk, then)
 
 
+class TierChoice(Dialog):
+    """The rubric, and one key to answer."""
+
+    BINDINGS = [*(Binding(tier[1], f"choose('{tier}')") for tier in TIERS), Binding("x", "choose('')")]
+    hints = (("x", "clears the tier", "choose('')"), ("esc", "cancel", "cancel"))
+
+    def __init__(self, desk: Desk, title: str, then: Callable[[Decision], Awaitable[None]]) -> None:
+        super().__init__(desk, title)
+        self._then = then
+
+    def body(self) -> ComposeResult:
+        lines = [
+            clickable(
+                Text.assemble((f"{tier[1]} {name:<9}", TIER_STYLES[tier]), say(self.desk.review.policy.rubric[tier])),
+                f"choose('{tier}')",
+            )
+            for tier, name in TIERS.items()
+        ]
+        choices = Lines(lambda width, _: [fit(line, width) for line in lines])
+        choices.styles.height = len(lines) + 1
+        yield choices
+
+    async def action_choose(self, tier: str) -> None:
+        await self.answer(self._then, Decision(tier or None, clear=not tier))
+
+    def action_accept(self) -> None:
+        """A tier has its own key."""
+
+
 async def ask_tier(desk: Desk, title: str, then: Callable[[Decision], Awaitable[None]]) -> None:
-    choices = [
-        Choice(f"{tier[1]} {name}", Decision(tier), desk.review.policy.rubric[tier]) for tier, name in TIERS.items()
-    ]
-    await Picker(desk, title, [*choices, Choice("x clear", Decision(clear=True), "Remove the tier.")], then).open()
+    await TierChoice(desk, title, then).open()
 
 
 async def ask_remarks(
     desk: Desk, title: str, note: str, owner: str, then: Callable[[Decision], Awaitable[None]]
 ) -> None:
-    async def given(new_note: str, new_owner: str) -> None:
-        changed = [None if new == plain(old).strip() else new for new, old in ((new_note, note), (new_owner, owner))]
-        if changed != [None, None]:
-            await then(Decision(note=changed[0], owner=changed[1]))
+    """A note with masked parts can only be added to, so that its masks never take the place of what they hide."""
+    masked = desk.review.shown(note) != note
+    editable, label = ("", "Add to the note (to edit it, press v first)") if masked else (note, "Note")
 
-    await Form(desk, title, {"Note": note, "Owner: the team or person who takes it on": owner}, given).open()
+    async def given(new_note: str, new_owner: str) -> None:
+        changed = [
+            None if new == plain(old).strip() else new for new, old in ((new_note, editable), (new_owner, owner))
+        ]
+        if changed != [None, None]:
+            await then(Decision(note=f"{note} {new_note}" if masked and new_note else changed[0], owner=changed[1]))
+
+    await Form(desk, title, {label: editable, "Owner: the team or person who takes it on": owner}, given).open()
 
 
 class Preview(Dialog):
     """Nothing is recorded until the plan has been shown and accepted."""
 
-    BINDINGS = [Binding("y", "accept"), Binding("n", "cancel"), Binding("o", "overwrite")]
+    BINDINGS = [Binding("y", "accept"), Binding("o", "overwrite")]
 
     def __init__(self, desk: Desk, title: str, planner: Planner, applied: Callable[[], None]) -> None:
         super().__init__(desk, title)
@@ -89,8 +123,8 @@ class Preview(Dialog):
             self._plan = plan
             self._text.update(plan_lines(plan, self._review.policy.custom_weights))
             hints = [("enter", f"change {counted(len(plan.changes), 'trial')}", "accept")] * bool(plan.changes)
-            if plan.already_labelled and plan.action in ("label", "carry"):
-                hints.append(("o", "keep existing tiers" if overwrite else "overwrite existing tiers", "overwrite"))
+            if plan.already_labelled:
+                hints.append(("o", "leave those alone" if overwrite else "overwrite those too", "overwrite"))
             self.show_hints([*hints, ("esc", "cancel", "cancel")])
 
         def failed(error: CafaError) -> None:

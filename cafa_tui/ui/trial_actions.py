@@ -92,7 +92,7 @@ class TrialActions(BaseView):
             title = (
                 counted(len(self.marks), "marked trial") if self.marks else f"{trial['test_id']} {trial['condition']}"
             )
-            given = ("", "") if self.marks else (trial.note, trial.owner)
+            given = ("", "") if self.marks else (trial["label_note"] or "", trial.owner)
             await as_reviewer(self.desk, partial(ask_remarks, self.desk, title, *given, self._decide))
 
     def do_play(self) -> None:

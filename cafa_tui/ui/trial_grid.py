@@ -9,11 +9,9 @@ from cafa_tui.reports.diffs import what_changed
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, say, tier_text
 from cafa_tui.reports.text import cell, decimal
-from cafa_tui.review.console import NEVER_MASKED
-from cafa_tui.review.groups import hidden_column
 from cafa_tui.review.selection import Listing
+from cafa_tui.review.shielding import shown_cell
 from cafa_tui.review.trials import Trial, fetch_trials
-from cafa_tui.scoring.masking import HIDDEN
 from cafa_tui.ui.grid import Column, Grid
 from cafa_tui.ui.jobs import BREATH, Jobs
 
@@ -22,21 +20,18 @@ _PAGES_KEPT = 30
 
 
 def _tier(trial: Trial) -> Text:
-    mark = " ≠" if trial["disputed"] else " ?" if trial["second_look"] else ""
-    return Text.assemble(tier_text(trial.tier), (mark, "bold yellow"))
+    mark = "≠" if trial["disputed"] else "?" if trial["second_look"] else ""
+    return Text.assemble(tier_text(trial.tier), " ", (mark, "bold yellow"), "*" * bool(trial["label_note"]))
 
 
 def _other(trial: Trial, name: str) -> Text:
-    text = decimal(trial[name], 2) if isinstance(trial[name], float) else cell(trial[name] or "")
-    if name in NEVER_MASKED or not isinstance(trial[name], str):
-        return Text(text)
-    return Text(HIDDEN if hidden_column(trial.review, name) else trial.review.shown(text))
+    value = trial[name]
+    return say(shown_cell(trial.review, name, value)[:400] if isinstance(value, str) else cell(value))
 
 
 _CELLS: dict[str, Callable[[Trial], Text]] = {
     "impact_level": _tier,
     "attribution": lambda trial: Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
-    "word_errors": what_changed,
     "reference_text": lambda trial: say(trial.said[:400]),
     "label_owner": lambda trial: say(trial.owner, "" if trial["label_owner"] else "dim"),
     "label_note": lambda trial: say(trial.note),
@@ -140,4 +135,10 @@ class TrialGrid(Grid):
 
     def _trial_cells(self, row: int, columns: Sequence[Column]) -> list[Text]:
         trial = self._cached(row)
-        return [_CELLS[c.key](trial) if c.key in _CELLS else _other(trial, c.key) for c in columns] if trial else []
+
+        def one(trial: Trial, column: Column) -> Text:
+            if column.key == "word_errors":
+                return what_changed(trial, column.width)
+            return _CELLS[column.key](trial) if column.key in _CELLS else _other(trial, column.key)
+
+        return [one(trial, column) for column in columns] if trial else []

@@ -105,7 +105,7 @@ def rule(title: Text, width: int) -> Text:
 
 
 class Sample(Lines):
-    """The first trials of the group under the cursor, so that nobody labels a group unseen."""
+    """Examples of the group under the cursor, so that nobody labels a group unseen."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(self._lines)
@@ -122,7 +122,7 @@ class Sample(Lines):
         self._desk.jobs.start("sample", lambda: sample(review, group, 12) if group else [], done)
 
     def _lines(self, width: int, height: int) -> list[Text]:
-        lines = [rule(say(f"First trials of: {self._title}" if self._trials else "", "bold"), width)]
+        lines = [rule(say(f"Examples of: {self._title}" if self._trials else "", "bold"), width)]
         name = 30 if width > 120 else 16
         for trial in self._trials[: (height - 1) // 2]:
             room = width - name - 12
