@@ -73,6 +73,13 @@ def test_the_alignment_keeps_word_under_word_when_it_wraps(said, heard):
     )
 
 
+def test_a_long_turn_shows_its_errors_and_counts_the_rest(cli):
+    out = cli(
+        "show", save([failure("A", "la " * 3000 + "yes" + " la" * 50, "la " * 3000 + "no" + " la" * 50)]), "A"
+    ).out
+    assert "…2,997 more… la la la yes la la la …47 more…" in out
+
+
 def test_the_backlog_ranks_by_consequence_not_by_wer():
     review = open_review(sample("illustrative.csv"))
     assert [(g["name"], g["consequence"], g["wer_rank"]) for g in backlog(review, "test")] == [

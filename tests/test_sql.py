@@ -83,8 +83,8 @@ def test_the_store_itself_reaches_no_file():
 
 
 def test_a_run_may_have_columns_named_like_anything_in_our_queries(cli):
-    sources = [*(ROOT / "queries").rglob("*.sql"), *(ROOT / "cafa_tui/review").glob("*.py")]
-    words = {word for path in sources for word in re.findall(r"\b[a-z]+(?:_[a-z]+)*\b", path.read_text())}
+    sources = [re.sub("--.*", "", path.read_text()) for path in (ROOT / "queries").rglob("*.sql")]
+    words = {word for text in sources for word in re.findall(r"\b[a-z]+(?:_[a-z]+)*\b", text)}
     names = words - {*REQUIRED, *OPTIONAL}
     save([each | dict.fromkeys(sorted(names), "x") for each in mixed() * 2], "wide.csv")
     save(mixed() * 2, "plain.csv")

@@ -1,6 +1,6 @@
 """What was said beside what was heard. Brackets and letters carry the meaning, and colour only helps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -18,6 +18,7 @@ from cafa_tui.scoring.masking import HIDDEN
 
 _SIDES = (("[-", "-]", "red"), ("{+", "+}", "cyan"))
 _GUTTER = ("said   ", "heard  ", "       ")
+_MOST_WORDS = 400
 LEGEND = "S substituted · D deleted · I inserted · ! an entity changed here"
 
 
@@ -53,16 +54,26 @@ def _word(step: Step, side: int) -> Text:
     if step.op == "=":
         return say(token.text)
     word = say(token.text, f"{'bold reverse ' * is_critical(step)}{_SIDES[side][2]}")
-    if other and not (token.hidden or other.hidden):
+    if other and len(token.text) < 100 and not (token.hidden or other.hidden):
         for tag, start, end, _, _ in opcodes(list(map(str.lower, token.text)), list(map(str.lower, other.text))):
             word.stylize("underline" if tag != "equal" else "", int(start), int(end))
     return word
 
 
 def _columns(steps: list[Step]) -> Iterator[tuple[Text, Text, Text]]:
-    for step in steps:
-        mark = "" if step.op == "=" else step.op + "!" * is_critical(step)
-        yield _word(step, 0), _word(step, 1), Text(mark, "bold" if is_critical(step) else "dim")
+    """Of a long turn, only the first errors, each with a few words on either side."""
+    shown: Sequence[int] = range(len(steps))
+    if len(steps) > _MOST_WORDS:
+        near = {place + by for place, step in enumerate(steps) if step.op != "=" for by in range(-3, 4)}
+        shown = [place for place in shown if place in near][:_MOST_WORDS] or shown[:_MOST_WORDS]
+    expected = 0
+    for place in [*shown, len(steps)]:
+        if place > expected:
+            yield Text(f"…{place - expected:,} more…", "dim"), Text("…", "dim"), Text()
+        for step in steps[place : place + 1]:
+            mark = "" if step.op == "=" else step.op + "!" * is_critical(step)
+            yield _word(step, 0), _word(step, 1), Text(mark, "bold" if is_critical(step) else "dim")
+        expected = place + 1
 
 
 @dataclass

@@ -16,6 +16,7 @@ from cafa_tui.review.drilldown import Drilldown
 from cafa_tui.review.trials import Trial
 from cafa_tui.scoring.entities import COSTS, EntityRow
 
+_MOST_ROWS = 40
 _FIELDS = (
     *("test_id", "condition", "attribution", "impact_level", "labelled_by", "disputed", "second_look"),
     *("expected_intent", "predicted_intent", "text_control_pass", "audio_task_success", "wer", "substitutions"),
@@ -78,11 +79,13 @@ def _summary(page: Drilldown) -> Table:
 
 
 def _entity_table(rows: list[EntityRow], headings: list[str]) -> list[RenderableType]:
+    more = [f"{len(rows) - _MOST_ROWS:,} more; show --json has them all."] * (len(rows) > _MOST_ROWS)
+    rows = sorted(rows, key=lambda row: not COSTS[row.status])[:_MOST_ROWS] if more else rows
     cells = [
         [row.name, row.expected or "∅", row.predicted or "∅", status_text(row), COSTS[row.status]][: len(headings)]
         for row in rows
     ]
-    return [table(headings, cells, right=[4])] if rows else []
+    return [table(headings, cells, right=[4]), *more] if rows else []
 
 
 def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -> Table:

@@ -10,7 +10,7 @@ from cafa_tui.review.session import Review
 from cafa_tui.runs.store import among, literal
 from cafa_tui.scoring import batches
 from cafa_tui.scoring.entities import EntityRow
-from cafa_tui.scoring.evidence import Evidence, Step
+from cafa_tui.scoring.evidence import Evidence, Step, evidence_of
 
 
 @dataclass
@@ -54,7 +54,7 @@ class Trial:
     def changes(self) -> list[str]:
         return self.evidence.confusions(self.reveal)
 
-    @cached_property
+    @property
     def steps(self) -> list[Step]:
         return self.evidence.steps(self.reveal)
 
@@ -96,8 +96,8 @@ def fetch_trials(review: Review, numbers: Sequence[int]) -> list[Trial]:
 
 
 def _evidence(review: Review, row: Row) -> Evidence:
-    cells = row["expected_entities_json"], row["predicted_entities_json"]
-    return Evidence(
+    cells = row["expected_entities_json"] or "", row["predicted_entities_json"] or ""
+    return evidence_of(
         row["reference_text"], row["asr_transcript"], *cells, row["spoken_language"], review.analysis.settings
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from cafa_tui.scoring.alignment import count_edits
 from cafa_tui.scoring.entities import COSTS, BrokenCellError, compare, read_cell
-from cafa_tui.scoring.evidence import Evidence, Settings, as_cell, language_code
+from cafa_tui.scoring.evidence import Evidence, Settings, as_cell, evidence_of, language_code
 from cafa_tui.scoring.words import split
 
 Case = tuple[int, str, str, str, str, str]
@@ -33,7 +33,7 @@ def scores(cases: list[Case], _settings: Settings) -> Results:
 
 def _each(cases: list[Case], settings: Settings) -> Iterator[tuple[int, Evidence]]:
     for trial, said, heard, expected, predicted, language in cases:
-        yield trial, Evidence(said, heard, expected, predicted, language, settings)
+        yield trial, evidence_of(said, heard, expected, predicted, language, settings)
 
 
 def _meaning_row(trial: int, evidence: Evidence) -> tuple[Any, ...]:

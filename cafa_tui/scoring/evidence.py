@@ -74,6 +74,7 @@ class Evidence:
         self.cells = read_cell(expected), read_cell(predicted)
         self.language = language_code(language)
         self.settings = settings
+        self._steps: dict[bool, list[Step]] = {}
 
     @cached_property
     def meaning(self) -> "Meaning | None":
@@ -152,10 +153,14 @@ class Evidence:
         rows = [] if self.cells[0] is None else compare(self.cells[0], self.cells[1] or (), self.language)
         return self._shown(rows, reveal)
 
+    @cached_property
+    def _text_rows(self) -> list[EntityRow]:
+        sides: list[tuple[Entity, ...]] = [tuple((e.kind, e.value) for e in side) for side in self.text_entities]
+        return compare(sides[0], sides[1], "en")
+
     def text_rows(self, reveal: bool) -> list[EntityRow]:
         """The same comparison, of the entities read from the texts."""
-        sides: list[tuple[Entity, ...]] = [tuple((e.kind, e.value) for e in side) for side in self.text_entities]
-        rows = self._shown(compare(sides[0], sides[1], "en"), reveal)
+        rows = self._shown(self._text_rows, reveal)
         if reveal or not any(self.masks):
             return rows
         secret = {e.value for side, found in enumerate(self.text_entities) for e in found if self._is_hidden(side, e)}
@@ -183,6 +188,11 @@ class Evidence:
         return any(mask and entity.start < words[i].end <= entity.end for i, mask in self.masks[side].items())
 
     def steps(self, reveal: bool) -> list[Step]:
+        if reveal not in self._steps:
+            self._steps[reveal] = self._align(reveal)
+        return self._steps[reveal]
+
+    def _align(self, reveal: bool) -> list[Step]:
         said, heard = self._tokens(0, reveal), self._tokens(1, reveal)
         return [
             Step(op, None if left is None else said[left], None if right is None else heard[right])
@@ -213,6 +223,10 @@ class Evidence:
             tokens.append(Token(text[position:start], mask or text[start:end], critical, bool(mask)))
             position = end
         return tokens
+
+
+# The trials on screen are fetched again after every label, and a long turn takes a second to analyse.
+evidence_of = lru_cache(maxsize=128)(Evidence)
 
 
 def _masked(words: list[str], masks: masking.Masks, places: range) -> str:

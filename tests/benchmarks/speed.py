@@ -60,7 +60,7 @@ def commands(source, baseline, run, size, peers):
         shutil.copyfile(source, run)
 
     def ours(*arguments, before=lambda: None):
-        return timed([*COMMAND, *arguments], 5 if size < 1000 else 3 if size <= PEERS_UP_TO else 1, before)
+        return timed([*COMMAND, *arguments], 5 if size < 1000 else 3 if size < PEERS_UP_TO else 1, before)
 
     out, middle = run.with_name("out"), f"T-{size // 12:07}"
     fresh()
@@ -84,6 +84,7 @@ def commands(source, baseline, run, size, peers):
             "`label`, every trial",
             ours("label", run, "L2", "--where", "true", "--yes", "--reviewer", "b", before=fresh),
         )
+        yield "`score`, with every trial in the journal", ours("score", run)
     fresh()
 
 
