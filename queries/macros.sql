@@ -73,7 +73,10 @@ create macro wilson(hits, n, z) as case
     )))
 end;
 
-create macro plain_text(text) as trim(regexp_replace(nfc_normalize(coalesce(text, '')), '[\s\pZ]+', ' ', 'g'));
+-- Each run of white space becomes one plain space. Most are that already, and are not matched.
+create macro plain_text(text) as trim(
+    regexp_replace(nfc_normalize(coalesce(text, '')), '[\s\pZ]{2,}|[\t\n\f\r]|[^\PZ ]', ' ', 'g')
+);
 
 create macro plain_cell(cell) as case when json_valid(cell) then json_normalize(cell) else plain_text(cell) end;
 

@@ -2,6 +2,7 @@
 
 import resource
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,16 @@ def test_the_demo_opens_and_keeps_what_is_there(environment):
         app.wait_for("FAIL  candidate.csv against baseline.csv")
     assert Path("cafa-demo/README.md").read_text() == "mine"
     assert len(list(Path("cafa-demo/audio").iterdir())) == 12
+
+
+def test_a_new_listing_is_painted_although_nothing_else_changes():
+    save([row("PASSED", tier="L0"), *(each | {"impact_level": "L2"} for each in failures(2))])
+    with Terminal([*COMMAND, "run.csv"]) as app:
+        app.wait_for("1 of 3")
+        for key, status in (("h", "1 of 1 · HEALTHY"), ("s", "1 of 2 · SPEECH"), ("a", "1 of 3")):
+            time.sleep(0.3)
+            app.send(key)
+            app.wait_for(status, 20)
 
 
 def test_score_prints_tables_on_a_terminal():

@@ -106,7 +106,7 @@ class Book:
                 self._catch_up(journal)
                 drafts, time = list(draft(journal)), now()
                 ids = range(self.last + 1, self.last + 1 + len(drafts))
-                rows = [(trial, id_, time, *rest) for id_, (trial, *rest) in zip(ids, drafts, strict=True)]
+                rows = [(each[0], id_, time) + each[1:] for id_, each in zip(ids, drafts, strict=True)]  # noqa: RUF005
                 journal.add_entries(row[1:] for row in rows)
 
             def mirror() -> None:

@@ -1,9 +1,7 @@
 """Fills the store's tables that come from Python, each once, and only when a query needs it."""
 
-import gc
 import os
 import re
-import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -61,6 +59,8 @@ MEANINGS = Pass(
     "transcript_text_entities text_entity_changes",
 )
 PASSES = (SCORES, CONFUSIONS, FAILED_ENTITIES, MASKS, MEANINGS, OTHER_ENTITIES)
+IN_ADVANCE = PASSES[:-1]
+"""What the app works out before anyone asks."""
 _WORKERS = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 _WORTH_A_POOL = 2
 
@@ -75,19 +75,11 @@ def needed_by(query: str) -> set[Pass]:
     return {each for each in PASSES if not names.isdisjoint(each.names.split())}
 
 
-def _prepare_worker() -> None:
-    """Workers give way to the screen, leave ctrl+c to their parent, and make no cycles to collect."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.disable()
-    if hasattr(os, "nice"):
-        os.nice(19)
-
-
 @cache
 def _pool() -> "Pool":
     import multiprocessing
 
-    return multiprocessing.get_context("spawn").Pool(_WORKERS, _prepare_worker)
+    return multiprocessing.get_context("spawn").Pool(_WORKERS, batches.prepare_worker)
 
 
 def prepare_workers() -> None:

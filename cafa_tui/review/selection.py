@@ -21,13 +21,20 @@ def table_name(purpose: str) -> str:
     return f"{purpose}_{next(_serial)}"
 
 
+def _holds(column: str, text: str) -> str:
+    """`ilike` is a third quicker, for text that has none of its wildcards."""
+    if "%" in text or "_" in text:
+        return f"contains(lower({column}), {literal(text)})"
+    return f"{column} ilike {literal(f'%{text}%')}"
+
+
 def condition_of(review: Review, view: View) -> str:
     parts = [checked_condition(review, view.where), *(f"({group.condition})" for group in view.groups)]
     if view.quadrant:
         parts.append(f"attribution = {literal(view.quadrant)}")
     if wanted := unicodedata.normalize("NFC", view.search).strip().lower():
         spellings = {wanted, unicodedata.normalize("NFD", wanted), wanted.replace("'", "’"), wanted.replace("’", "'")}
-        found = (f"contains(lower({column}), {literal(text)})" for column in _SEARCHED for text in spellings)
+        found = (_holds(column, text) for column in _SEARCHED for text in spellings)
         parts.append(f"({' or '.join(found)})")
     return " and ".join(parts)
 

@@ -1,5 +1,8 @@
 """The work done on every trial of a run, a batch at a time. Each function yields the rows of one table."""
 
+import gc
+import os
+import signal
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -74,6 +77,14 @@ def masks(cases: list[Case], settings: Settings) -> Results:
 
 class BrokenTrialError(Exception):
     """The trial, the column, and what is wrong with its cell."""
+
+
+def prepare_worker() -> None:
+    """Workers give way to the screen, leave ctrl+c to their parent, and make no cycles to collect."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.disable()
+    if hasattr(os, "nice"):
+        os.nice(19)
 
 
 def run_batch(work: Work, batch: str, settings: Settings) -> list[tuple[Any, ...]]:

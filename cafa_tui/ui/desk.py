@@ -9,7 +9,7 @@ from textual.timer import Timer
 from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.model import Row
 from cafa_tui.reports.text import plain
-from cafa_tui.review.analysis import PASSES, SCORES, Pass
+from cafa_tui.review.analysis import IN_ADVANCE, SCORES, Pass
 from cafa_tui.review.metrics import overall
 from cafa_tui.review.opening import score_if_quick
 from cafa_tui.review.session import Review
@@ -40,19 +40,23 @@ class Desk:
 
     def begin(self) -> None:
         self.app.set_interval(POLL_SECONDS, self._poll)
-        self._analyse(PASSES)
+        self._analyse(IN_ADVANCE)
         if self.review.unsaved:
             self.save()
 
     @property
+    def is_large(self) -> bool:
+        return self.review.file.trials > SCORES.batch
+
+    @property
     def patience(self) -> float:
         """How long a view may hold up the next keys while it loads. On a small run, they expect it to be there."""
-        return 2.0 if self.review.file.trials <= SCORES.batch else 0.03
+        return 0.01 if self.is_large else 2.0
 
     @property
     def breath(self) -> float:
         """How long work on the whole run is held back after a key, so that it does not slow the next one."""
-        return BREATH if self.review.file.trials <= SCORES.batch else 5 * BREATH
+        return 5 * BREATH if self.is_large else BREATH
 
     @property
     def state(self) -> str:
@@ -132,7 +136,7 @@ class Desk:
             self.review, self.scored, self.trouble = fresh, False, ""
             self.say(f"{fresh.file.name} changed on disk, and was read again.")
             self.everything_changed()
-            self._analyse(PASSES)
+            self._analyse(IN_ADVANCE)
 
         def failed(error: CafaError) -> None:
             if not isinstance(error, RunChangedError):

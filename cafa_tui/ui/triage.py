@@ -119,6 +119,8 @@ class TriageView(TrialActions, GridView):
         self._list(view, trial_no)
         with self.app.batch_update():
             await self.desk.jobs.wait("listing", max(_LISTING_SECONDS, self.desk.patience))
+        # Textual does not paint what changed during a batch until something else changes.
+        self.screen.check_idle()
 
     def moved(self) -> None:
         def suggested(suggestion: Suggestion | None) -> None:

@@ -72,7 +72,9 @@ class TrialView(TrialActions):
 
         self.desk.jobs.cancel("similar")
         if trial:
-            self.desk.jobs.start("TrialView", partial(drill_down, trial, wait=False), done)
+            self.desk.jobs.start(
+                "TrialView", partial(drill_down, trial, wait=False), done, after=self.desk.breath * self.desk.is_large
+            )
 
     def labelled(self, advance: bool) -> None:
         self._triage.moved()
