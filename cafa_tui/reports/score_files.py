@@ -1,5 +1,6 @@
 """The four files of `score --out`, with every field that the reference scorer writes."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,7 +39,12 @@ def write_score_files(score: Score, folder: Path) -> None:
     review = score.review
     trials, summary, overall, report = (folder / name for name in NAMES)
     records = [score.record(metrics) for metrics in (*score.groups, score.overall)]
-    write_scored_trials(review, trials, score.condition, "semantic_wer" in score.overall)
+    with ThreadPoolExecutor(1) as meanwhile:
+        written = meanwhile.submit(
+            write_scored_trials, review, trials, score.condition, "semantic_wer" in score.overall
+        )
+        text = render("score.md", score=score, policy=review.policy)
+        written.result()
     write_text(review, summary, as_csv(list(records[0]), (list(record.values()) for record in records)))
     write_text(review, overall, as_json(records[-1]))
-    write_text(review, report, render("score.md", score=score, policy=review.policy))
+    write_text(review, report, text)

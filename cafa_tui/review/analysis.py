@@ -5,8 +5,10 @@ import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cafa_tui.errors import CafaError
@@ -27,7 +29,7 @@ class Pass:
     table: str
     work: batches.Work
     batch: int
-    """Trials in a batch: about a tenth of a second's work."""
+    """How many trials make about a tenth of a second's work."""
     names: str
     """The columns and views that depend on it."""
     condition: str = "true"
@@ -63,6 +65,7 @@ IN_ADVANCE = PASSES[:-1]
 """What the app works out before anyone asks."""
 _WORKERS = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 _WORTH_A_POOL = 2
+_LARGE_FILE = 10_000_000
 
 
 def names_in(query: str) -> set[str]:
@@ -80,6 +83,13 @@ def _pool() -> "Pool":
     import multiprocessing
 
     return multiprocessing.get_context("spawn").Pool(_WORKERS, batches.prepare_worker)
+
+
+def expect_scoring(path: Path) -> None:
+    """For a large file, starts the workers now, so that they are ready by the time it has been read."""
+    with suppress(OSError):
+        if path.stat().st_size > _LARGE_FILE and _WORKERS > 1:
+            _pool()
 
 
 def prepare_workers() -> None:
@@ -122,7 +132,7 @@ class Analysis:
                 self.progress(each.title, last, self._file.trials)
 
     def _results(self, each: Pass) -> Iterator[tuple[int, Callable[[], list[Any]]]]:
-        size = each.batch // 5 if self.gentle else each.batch
+        size = each.batch // (5 if self.gentle else 2)
         starts = range(self._done[each], self._file.trials, size)
         pooled = len(starts) * size > _WORTH_A_POOL * each.batch and _WORKERS > 1
         waiting: deque[tuple[int, Callable[[], list[Any]]]] = deque()

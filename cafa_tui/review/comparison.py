@@ -32,7 +32,7 @@ def moved(was: str, now: str) -> Group:
     return _paired(f"still {now}" if was == now else f"{was} → {now}", f"was = {literal(was)} and now = {literal(now)}")
 
 
-def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bool = False) -> Verdict:
+def pair_runs(baseline: Review, candidate: Review) -> None:
     """Leaves `pairs` in the candidate's store, where `BROKE` and the other groups find it."""
     store = candidate.store
     with _PAIRING:
@@ -40,6 +40,11 @@ def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bo
             candidate.take("baseline", baseline, sql("compared"))
             pairs = candidate.scoped(sql("pairs", compared=sql("compared")))
             store.run(f"create table pairs as {pairs}; drop table baseline")
+
+
+def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bool = False) -> Verdict:
+    store = candidate.store
+    pair_runs(baseline, candidate)
     shared, broke, fixed, risky = store.rows(
         "select count(*), count(*) filter (change = 'broke'), count(*) filter (change = 'fixed'), "
         "count(*) filter (new_high_risk) from pairs"

@@ -5,7 +5,7 @@ line, tidying, and changing one cell while every other character stays.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TextIO
@@ -78,11 +78,20 @@ class Layout:
     def line_after(self, text: str) -> int:
         return _count_lines(text) + 1
 
-    def records(self, stream: TextIO) -> Iterator[tuple[str, bool]]:
-        """Each record after the header as it is written, and whether it is a trial. The stream is at its start."""
-        grammar = self.grammar
-        whole = re.compile(rf'{self._row().pattern}((?:{grammar.mark}(?:"")?)*+){_END}').match
-        surplus = None
+    @cached_property
+    def _row(self) -> re.Pattern[str]:
+        """A record of the header's width. `tier` is its tier cell, or the place for one."""
+        cell, mark, width = self.grammar.cell, self.grammar.mark, len(self.names)
+        if TIER in self.names:
+            place = self.names.index(TIER)
+            cells = rf"(?:{cell}{mark}){{{place}}}(?P<tier>{cell})(?:{mark}{cell}){{{width - place - 1}}}"
+        else:
+            cells = rf"{cell}(?:{mark}{cell}){{{width - 1}}}(?P<tier>)"
+        return re.compile(rf'{cells}(?P<surplus>(?:{mark}(?:"")?)*+){_END}')
+
+    def _records(self, stream: TextIO) -> Iterator[tuple[re.Match[str], bool]]:
+        """Each record after the header, and whether it is a trial. The stream is at its start."""
+        whole, any_width, surplus = self._row.match, self.grammar.record.match, None
         line = self.line_after(stream.read(len(self.preamble + self.header)))
         text, position = "", 0
         while True:
@@ -92,22 +101,21 @@ class Layout:
             # A record is only read with a whole row's length of text in sight, so none is cut by the buffer's end.
             stop = len(text) - ROW_LIMIT - 2 if more else len(text)
             while position < stop:
-                match = whole(text, position) or grammar.record.match(text, position)
-                record = match[0] if match else ""
+                match = (row := whole(text, position)) or any_width(text, position)
                 try:
-                    trial = self._is_trial(record, match is not None and match.re is not grammar.record)
-                    if trial and match and match[1] != surplus:
-                        surplus = self._surplus(match[1], surplus)
+                    if match is None:
+                        raise ValueError("a quote is opened and never closed, or text follows the closing one")
+                    trial = self._is_trial(match[0], row is not None)
+                    if trial and match["surplus"] != surplus:
+                        surplus = self._surplus(match["surplus"], surplus)
                 except ValueError as error:
                     raise self._fault(str(error), line + _count_lines(text[:position])) from None
-                yield record, trial
-                position += len(record)
+                yield match, trial
+                position = match.end()
             if not more:
                 return
 
     def _is_trial(self, record: str, whole: bool) -> bool:
-        if not record:
-            raise ValueError("a quote is opened and never closed, or text follows the closing one")
         if len(record) > ROW_LIMIT // 4 and len(record.encode()) > ROW_LIMIT:
             raise ValueError
         if self.grammar.blank.match(record):
@@ -150,65 +158,46 @@ class Layout:
     def tidy(self, stream: TextIO, out: TextIO) -> None:
         """Writes the trials alone, in a form that DuckDB reads. The first line shows it how lines end."""
         out.write("trials\n")
-        row = self._row()
-        for record, trial in self.records(stream):
-            if trial and '"' in record and not self.grammar.strict_record.fullmatch(record):
+        for match in (match for match, trial in self._records(stream) if trial):
+            record = match.string[match.start() : match.start("surplus")]
+            if '"' in record and not self.grammar.strict_record.fullmatch(record):
                 cells = ('"' + cell.replace('"', '""') + '"' for cell in self.grammar.cells(record))
-                out.write(self.grammar.delimiter.join(list(cells)[: len(self.names)]) + "\n")
-            elif trial:
-                record = record.rstrip("\r\n")
-                padded = record.endswith((self.grammar.delimiter, '""'))
-                out.write((row.match(record)[0] if padded else record) + "\n")  # type: ignore[index]
-
-    def _row(self) -> re.Pattern[str]:
-        """As many cells as the header has."""
-        return re.compile(rf"{self.grammar.cell}(?:{self.grammar.mark}{self.grammar.cell}){{{len(self.names) - 1}}}")
+                record = self.grammar.delimiter.join(cells)
+            out.write(record + "\n")
 
     def line_of(self, stream: TextIO, trial_no: int) -> int:
         line = self.line_after(self.preamble + self.header)
-        for record, trial in self.records(stream):
+        for match, trial in self._records(stream):
             trial_no -= trial
             if not trial_no:
                 break
-            line += _count_lines(record)
+            line += _count_lines(match[0])
         return line
 
     def rewrite(self, stream: TextIO, tiers: dict[int, str]) -> Iterator[str]:
         """The whole file, with these trials' tier cells changed. The column is added if there is none."""
-        adding = TIER not in self.names
-        put = self._adder() if adding else self._replacer(self.names.index(TIER))
-        yield self.preamble + (put(self.header, TIER) if adding else self.header)
+        added = "" if TIER in self.names else self.grammar.delimiter
+
+        def put(match: re.Match[str], tier: str) -> str:
+            text, (start, end) = match.string, match.span("tier")
+            cell = f'"{tier}"' if text.startswith('"', start, end) else added + tier
+            return text[match.start() : start] + cell + text[end : match.end()]
+
+        header = self._row.match(self.header) if added else None
+        yield self.preamble + (put(header, TIER) if header else self.header)
         number, done, last = 0, len(self.preamble + self.header), max(tiers)
-        for record, trial in self.records(stream):
+        for match, trial in self._records(stream):
             number += trial
-            done += len(record)
-            if trial and (adding or number in tiers):
-                yield put(record, tiers.get(number, ""))
-            elif adding and not trial and likeness(self.grammar.cells(record)) >= 4:
-                yield put(record, TIER)
+            done += match.end() - match.start()
+            if trial and (added or number in tiers):
+                yield put(match, tiers.get(number, ""))
+            elif added and match.re is self._row and likeness(self.grammar.cells(match[0])) >= 4:
+                yield put(match, TIER)
             else:
-                yield record
-            if number == last and not adding:
+                yield match[0]
+            if number == last and not added:
                 yield from _rest(stream, done)
                 return
-
-    def _replacer(self, place: int) -> Callable[[str, str], str]:
-        find = re.compile(rf"(?:{self.grammar.cell}{self.grammar.mark}){{{place}}}({self.grammar.cell})")
-
-        def put(record: str, tier: str) -> str:
-            start, end = find.match(record).span(1)  # type: ignore[union-attr]
-            return record[:start] + (f'"{tier}"' if record[start : start + 1] == '"' else tier) + record[end:]
-
-        return put
-
-    def _adder(self) -> Callable[[str, str], str]:
-        grammar, find = self.grammar, self._row()
-
-        def put(record: str, tier: str) -> str:
-            end = find.match(record).end()  # type: ignore[union-attr]
-            return record[:end] + grammar.delimiter + tier + record[end:]
-
-        return put
 
 
 def _rest(stream: TextIO, done: int) -> Iterator[str]:

@@ -20,7 +20,7 @@ class Lines:
     file: str
     tier_key: str
 
-    def records(self, stream: TextIO) -> Iterator[tuple[str, bool]]:
+    def _records(self, stream: TextIO) -> Iterator[tuple[str, bool]]:
         """Each line as it is written, and whether it is a trial."""
         for number, line in enumerate(iter(lambda: stream.readline(ROW_LIMIT + 1), ""), 1):
             if len(line) > ROW_LIMIT // 4 and len(line.encode()) > ROW_LIMIT:
@@ -28,7 +28,7 @@ class Lines:
             yield line, bool(line.strip().lstrip("\ufeff"))
 
     def tidy(self, stream: TextIO, out: TextIO) -> None:
-        for number, (line, trial) in enumerate(self.records(stream), 1):
+        for number, (line, trial) in enumerate(self._records(stream), 1):
             if trial:
                 line = line.strip().lstrip("\ufeff")
                 if cause := _fault(line):
@@ -36,13 +36,13 @@ class Lines:
                 out.write(line + "\n")
 
     def line_of(self, stream: TextIO, trial_no: int) -> int:
-        lines = (number for number, (_, trial) in enumerate(self.records(stream), 1) if trial)
+        lines = (number for number, (_, trial) in enumerate(self._records(stream), 1) if trial)
         return next(line for count, line in enumerate(lines, 1) if count == trial_no)
 
     def rewrite(self, stream: TextIO, tiers: dict[int, str]) -> Iterator[str]:
         """The whole file, with these trials' tiers changed. The key is added to the lines that lack it."""
         number = 0
-        for line, trial in self.records(stream):
+        for line, trial in self._records(stream):
             number += trial
             yield self._put(line, json.dumps(tiers[number])) if trial and number in tiers else line
 

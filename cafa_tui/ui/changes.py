@@ -13,7 +13,6 @@ from cafa_tui.reports.tables import STATUS_STYLES, check_advice, check_cells, pa
 from cafa_tui.review import comparison
 from cafa_tui.review.gate import FAIL, Check, Verdict
 from cafa_tui.review.labelling import Decision, Plan, plan_carry
-from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.grid import Column, Grid
 from cafa_tui.ui.lines import Lines
@@ -22,13 +21,8 @@ from cafa_tui.ui.view import GridView, Navigator, Sample
 
 class _Move(NamedTuple):
     title: str
-    trials: int
+    trials: int | None
     group: Group | None
-
-
-def _compare(review: Review, baseline: Review) -> tuple[Verdict, Plan | None]:
-    verdict = comparison.compare_runs(baseline, review, review.policy.limits)
-    return verdict, None if review.blind else plan_carry(review, baseline, "true", Decision())
 
 
 class ChangesView(GridView):
@@ -38,10 +32,14 @@ class ChangesView(GridView):
         super().__init__(desk, navigator)
         self._verdict: Verdict | None = None
         self._rows: list[_Move] = []
+        self._carry = _Move("Labels to carry over (C)", None, None)
         self._checks = Grid(self._check_columns, self._check_cells)
         self._moves = Grid(
             lambda _: [Column("Trials", 9, right=True), Column("What changed", 10, stretch=1)],
-            lambda row, _: [Text(f"{self._rows[row].trials:,}", "bold"), say(self._rows[row].title)],
+            lambda row, _: [
+                Text("…" if (n := self._rows[row].trials) is None else f"{n:,}", "bold"),
+                say(self._rows[row].title),
+            ],
         )
         self.grids = [self._moves, self._checks]
         self._checks.active = False
@@ -87,27 +85,40 @@ class ChangesView(GridView):
         return [Text.assemble(" ", line) for line in advice.wrap(self.app.console, max(width - 2, 9))][:height]
 
     def load(self) -> None:
-        def done(result: tuple[Verdict, Plan | None]) -> None:
-            first, (verdict, plan) = self._verdict is None, result
-            self._verdict, paired = verdict, verdict.paired
-            self._rows = [
-                _Move("Broke: the audio path passed, and now fails", paired["broke_count"], comparison.BROKE),
-                _Move("Fixed: the audio path failed, and now passes", paired["fixed_count"], comparison.FIXED),
-                _Move("High risk, with a new entity error", paired["new_high_risk_count"], comparison.NEW_HIGH_RISK),
-            ]
-            if plan:
-                title = f"Labels to carry over (C); {plan.changed_failures:,} changed failures need a new look"
-                self._rows.append(_Move(title, len(plan.changes), None))
-            for move in sorted(paired["moves"], key=lambda move: move["was"] == move["now"]):
-                group = comparison.moved(move["was"], move["now"])
-                self._rows.append(_Move(group.title, move["trials"], group))
-            failed = next((row for row, check in enumerate(verdict.checks) if check.status == FAIL), 0)
-            self._checks.show(len(verdict.checks), failed if first else self._checks.row)
-            self._moves.show(len(self._rows), self._moves.row)
-            self._top.redraw()
+        """The verdict comes first, since finding the labels to carry over takes longer."""
+        review, baseline = self.desk.review, self.desk.review.baseline
 
-        if baseline := self.desk.review.baseline:
-            self.fetch(partial(_compare, self.desk.review, baseline), done)
+        def planned(plan: Plan) -> None:
+            title = f"Labels to carry over (C); {plan.changed_failures:,} changed failures need a new look"
+            self._carry = _Move(title, len(plan.changes), None)
+            self._list_moves()
+
+        def judged(verdict: Verdict) -> None:
+            failed = next((row for row, check in enumerate(verdict.checks) if check.status == FAIL), 0)
+            self._checks.row, self._verdict = self._checks.row if self._verdict else failed, verdict
+            self._checks.show(len(verdict.checks), self._checks.row)
+            self._top.redraw()
+            self._list_moves()
+            if baseline and not review.blind:
+                work = partial(plan_carry, review, baseline, "true", Decision())
+                self.desk.jobs.start("carry", work, planned, after=self.desk.breath)
+
+        if baseline:
+            self.fetch(partial(comparison.compare_runs, baseline, review, review.policy.limits), judged)
+
+    def _list_moves(self) -> None:
+        assert self._verdict
+        paired = self._verdict.paired
+        self._rows = [
+            _Move("Broke: the audio path passed, and now fails", paired["broke_count"], comparison.BROKE),
+            _Move("Fixed: the audio path failed, and now passes", paired["fixed_count"], comparison.FIXED),
+            _Move("High risk, with a new entity error", paired["new_high_risk_count"], comparison.NEW_HIGH_RISK),
+            *[self._carry] * (not self.desk.review.blind),
+        ]
+        for move in sorted(paired["moves"], key=lambda move: move["was"] == move["now"]):
+            group = comparison.moved(move["was"], move["now"])
+            self._rows.append(_Move(group.title, move["trials"], group))
+        self._moves.show(len(self._rows), self._moves.row)
 
     def moved(self) -> None:
         self._advice.redraw()

@@ -10,6 +10,7 @@ from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.model import Row
 from cafa_tui.reports.text import plain
 from cafa_tui.review.analysis import IN_ADVANCE, SCORES, Pass
+from cafa_tui.review.comparison import pair_runs
 from cafa_tui.review.metrics import overall
 from cafa_tui.review.opening import score_if_quick
 from cafa_tui.review.session import Review
@@ -100,6 +101,9 @@ class Desk:
         def done(_: None) -> None:
             if not self.scored:
                 self.measure()
+            if passes[0] is SCORES and (baseline := self.review.baseline):
+                baseline.analysis.gentle = True
+                self.jobs.start("pairing", partial(pair_runs, baseline, self.review), lambda _: None, refuse)
             self._analyse(passes[1:])
 
         def refuse(error: CafaError) -> None:
@@ -169,7 +173,7 @@ class Desk:
         def failed(error: CafaError) -> None:
             self.refusal = self.refusal or error
 
-        for name in ("analysis", "reload"):
+        for name in ("analysis", "pairing", "reload"):
             self.jobs.cancel(name)
         if self.review.unsaved:
             self.say("Writing the labels back…")

@@ -22,7 +22,7 @@ from cafa_tui.ui.lines import Asked, Lines
 from cafa_tui.ui.triage import TriageView
 from cafa_tui.ui.view import BaseView
 
-# Views are imported and mounted when first shown, which keeps them out of the wait for the first screen.
+# These views are mounted when first shown, and imported late, which keeps them out of the wait for the first screen.
 _LATE = {
     "Trial": ("trial_view", "TrialView"),
     "Backlog": ("backlog", "BacklogView"),
@@ -114,6 +114,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         except CafaError as error:
             self.desk.complain(error)
         self.redraw()
+
+    def import_views(self) -> None:
+        """In the background, once the first screen is up."""
+        modules = [f"cafa_tui.ui.{module}" for module, _ in _LATE.values()]
+        self.desk.jobs.start("imports", lambda: list(map(import_module, modules)), lambda _: None, after=0.3)
 
     async def do_view(self, name: str) -> None:
         if name not in self.views:

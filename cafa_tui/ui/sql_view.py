@@ -42,7 +42,7 @@ class SqlView(GridView):
         self._rows = Grid(self._columns, self._cells, by_cell=True)
         self.grids = [self._saved, self._rows]
         self._rows.active = False
-        self._editor = TextArea(self._texts[self._loaded], language="sql", theme="css")
+        self._editor = TextArea(self._texts[self._loaded])
         self._editor.cursor_blink = False
         self._report = Lines(self._report_lines)
 
@@ -52,8 +52,13 @@ class SqlView(GridView):
         yield from (self._report, self._rows)
 
     def on_mount(self) -> None:
+        self.set_timer(0.1, self._highlight)
         self._saved.show(len(self._names))
         self._rows.show(0, empty="Choose a query and press enter. e edits it.")
+
+    def _highlight(self) -> None:
+        """It takes longer than showing the view, so it follows. It moves the cursor, so it comes before any edit."""
+        self._editor.language = "sql"
 
     def redraw(self) -> None:
         self._editor.theme = "vscode_dark" if self.app.current_theme.dark else "github_light"
@@ -104,6 +109,8 @@ class SqlView(GridView):
 
     def activate(self, chosen: Grid | None) -> None:
         super().activate(chosen)
+        if chosen is None:
+            self._highlight()
         self.screen.set_focus(None if chosen else self._editor)
 
     def on_descendant_focus(self) -> None:
