@@ -81,6 +81,7 @@ class Journal:
                 self._create()
             address = f"{self.path.as_uri()}?mode=rw" if write or self.exists() else ":memory:"
             with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
+                db.execute("pragma cache_size = -65536")  # A bulk action then goes to disk in one piece.
                 db.execute("begin immediate" if write else "begin")
                 empty = self._is_empty(db)
                 if empty and write:

@@ -22,7 +22,7 @@ def run_columns(store: Store, file: RunFile, added: Sequence[str] = ()) -> str:
     headings = {c.name: c.name if c.name in REQUIRED + OPTIONAL else c.heading for c in file.columns}
     headings |= {name: name for name in _READ}
     safe = store.value("select list_transform($headings, lambda h: guarded(h))", headings=list(headings.values()))
-    cells = [_READ.get(name, f"nullif(guarded({identifier(name)}), '')") for name in headings]
+    cells = [_READ.get(name, f"guarded({identifier(name)})") for name in headings]
     return ", ".join([*(f"{cell} as {identifier(name)}" for cell, name in zip(cells, safe, strict=True)), *added])
 
 

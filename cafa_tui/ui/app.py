@@ -46,7 +46,7 @@ class CafaApp(App[None], inherit_bindings=False):
             await self.main.do_view("Trial")
         self.desk.say(next(iter(review.notices), ""))
         self.call_after_refresh(self.desk.begin)
-        self.main.import_views()
+        self.main.prepare_views()
         if review.blind and not review.reviewer:
             await ask_reviewer(self.desk)
 

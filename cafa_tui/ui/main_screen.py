@@ -115,12 +115,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.desk.complain(error)
         self.redraw()
 
-    def import_views(self) -> None:
-        """In the background, once the first screen is up."""
+    def prepare_views(self) -> None:
+        """Once the first screen is up. The Trial view is mounted too, since it is opened most."""
         modules = [f"cafa_tui.ui.{module}" for module, _ in _LATE.values()]
-        self.desk.jobs.start("imports", lambda: list(map(import_module, modules)), lambda _: None, after=0.3)
 
-    async def do_view(self, name: str) -> None:
+        def done(_: object) -> None:
+            self.app.call_later(self._mount_view, "Trial")
+
+        self.desk.jobs.start("imports", lambda: list(map(import_module, modules)), done, after=0.3)
+
+    async def _mount_view(self, name: str) -> None:
         if name not in self.views:
             module, kind = _LATE[name]
             extra = [self.triage] * (name == "Trial")
@@ -128,6 +132,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
             view.display = False
             await self.query_one("#views").mount(view)
             self.views[name] = view
+
+    async def do_view(self, name: str) -> None:
+        await self._mount_view(name)
         self.set_focus(None)
         self.view.left()
         self.view.display, self.current = False, name

@@ -58,10 +58,13 @@ class SqlView(GridView):
 
     def _highlight(self) -> None:
         """It takes longer than showing the view, so it follows. It moves the cursor, so it comes before any edit."""
-        self._editor.language = "sql"
+        if self._editor.language is None:
+            self._editor.language = "sql"
 
     def redraw(self) -> None:
-        self._editor.theme = "vscode_dark" if self.app.current_theme.dark else "github_light"
+        theme = "vscode_dark" if self.app.current_theme.dark else "github_light"
+        if self._editor.theme != theme:
+            self._editor.theme = theme
 
     def _columns(self, width: int) -> list[Column]:
         columns = []

@@ -25,9 +25,9 @@ PEERS_UP_TO = 1_000_000
 
 
 def megabytes(pid):
-    """Of a process and its children, with shared pages counted once."""
+    """The resident memory of a process and its children."""
     with contextlib.suppress(OSError, TypeError):
-        own = int(re.search(r"Pss: +(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1]) / 1024
+        own = int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
         children = [
             child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
         ]
@@ -142,7 +142,7 @@ def screens(baseline, run, size, peers):
         app.wait_for(" 1 of ")
         yield "move, when idle", milliseconds(*keys(app, "j", 40))
         yield "label, when idle", milliseconds(*keys(app, "4", 20))
-        time.sleep(5)
+        app.wait_for("· saved")
         yield "open a trial", step("\r", "Words  WER")
         step("a", "All trials")
         yield "quadrant", step("d", "· DOWNSTREAM_OR_TEST")
