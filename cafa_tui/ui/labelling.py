@@ -17,7 +17,7 @@ from cafa_tui.review.labelling import Decision, Plan
 from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.dialogs import Dialog, Form
-from cafa_tui.ui.lines import Lines, clickable, fit
+from cafa_tui.ui.lines import Lines, clickable
 
 Next = Callable[[], Awaitable[None]]
 Planner = Callable[[bool], Plan]
@@ -59,16 +59,18 @@ class TierChoice(Dialog):
         self._then = then
 
     def body(self) -> ComposeResult:
-        lines = [
-            clickable(
-                Text.assemble((f"{tier[1]} {name:<9}", TIER_STYLES[tier]), say(self.desk.review.policy.rubric[tier])),
-                f"choose('{tier}')",
-            )
-            for tier, name in TIERS.items()
-        ]
-        choices = Lines(lambda width, _: [fit(line, width) for line in lines])
-        choices.styles.height = len(lines) + 1
+        choices = Lines(self._choices)
+        choices.styles.height = len(self._choices(min(self.app.size.width, 78) - 4, 0)) + 1
         yield choices
+
+    def _choices(self, width: int, _height: int) -> list[Text]:
+        lines = []
+        for tier, name in TIERS.items():
+            rubric = say(self.desk.review.policy.rubric[tier]).wrap(self.app.console, max(width - 11, 9))
+            for place, line in enumerate(list(rubric)[:3]):
+                key = f"{tier[1]} {name}" * (not place)
+                lines.append(clickable(Text.assemble((f"{key:<11}", TIER_STYLES[tier]), line), f"choose('{tier}')"))
+        return lines
 
     async def action_choose(self, tier: str) -> None:
         await self.answer(self._then, Decision(tier or None, clear=not tier))

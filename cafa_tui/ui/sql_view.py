@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import TextArea
+from textual.widgets.text_area import TextAreaTheme
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Table, View
@@ -20,6 +22,9 @@ from cafa_tui.ui.lines import Lines
 from cafa_tui.ui.view import GridView, Navigator
 
 ROWS = 10_000
+# In the terminal's own colours, which follow the app's theme.
+_SYNTAX = {"keyword": "bold blue", "string": "green", "number": "magenta", "comment": "italic yellow"}
+_EDITOR_THEME = TextAreaTheme("sql", syntax_styles={kind: Style.parse(style) for kind, style in _SYNTAX.items()})
 _OWN = "your own"
 _STARTER = """-- The views are trials, entity_diffs, confusions and label_history.
 -- "describe trials" lists a view's columns.
@@ -43,7 +48,8 @@ class SqlView(GridView):
         self.grids = [self._saved, self._rows]
         self._rows.active = False
         self._editor = TextArea(self._texts[self._loaded])
-        self._editor.cursor_blink = False
+        self._editor.register_theme(_EDITOR_THEME)
+        self._editor.theme, self._editor.cursor_blink = _EDITOR_THEME.name, False
         self._report = Lines(self._report_lines)
 
     def compose(self) -> ComposeResult:
@@ -60,11 +66,6 @@ class SqlView(GridView):
         """It takes longer than showing the view, so it follows. It moves the cursor, so it comes before any edit."""
         if self._editor.language is None:
             self._editor.language = "sql"
-
-    def redraw(self) -> None:
-        theme = "vscode_dark" if self.app.current_theme.dark else "github_light"
-        if self._editor.theme != theme:
-            self._editor.theme = theme
 
     def _columns(self, width: int) -> list[Column]:
         columns = []
@@ -88,7 +89,7 @@ class SqlView(GridView):
         if self.screen.focused is self._editor:
             return "Editing: ctrl+r runs, esc leaves"
         if not self._ran or self._error:
-            return "Read-only"
+            return "Queries can read, and never write"
         return "The first " * self._result.truncated + counted(len(self._result.rows), "row")
 
     def table(self) -> Table | None:
