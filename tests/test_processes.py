@@ -75,11 +75,11 @@ def test_the_app_refuses_bad_input_before_it_takes_the_screen(cli):
 
 @pytest.mark.parametrize(
     "cells",
-    [{"said": "x" * 60_000_000}, {"said": "a " * 500_000}, {"expected": "[" * 900_000}],
+    [{"said": "x" * 150_000_000}, {"said": "a " * 500_000}, {"expected": "[" * 900_000}],
     ids=["row", "words", "depth"],
 )
 def test_input_past_a_limit_is_refused_within_a_gigabyte(cells):
-    save(csv_text([row(**cells)]))
+    save(csv_text([row(**cells), row("B")]))
     done = subprocess.run(
         [*COMMAND, "score", "run.csv"],
         capture_output=True,

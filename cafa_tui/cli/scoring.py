@@ -28,13 +28,12 @@ def score(
     """Print a run's metrics: tables on a terminal, JSON when piped."""
     from cafa_tui.reports.score_files import Score, check_folder, write_score_files
     from cafa_tui.review import metrics
-    from cafa_tui.review.analysis import MEANINGS, SCORES, expect_scoring
+    from cafa_tui.review.analysis import MEANINGS, SCORES
     from cafa_tui.review.guard import checked_condition
 
     path = run or input_
     if path is None or (run and input_):
         raise CafaError("score takes one run.", "Name it once: cafa-tui score RUN, or cafa-tui score --input RUN.")
-    expect_scoring(path)
     review = shared.open_run(path, shared.reading(encoding, language, policy))
     column, condition = review.column(group_by or "condition"), checked_condition(review, where)
     if out:

@@ -5,10 +5,8 @@ import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cafa_tui.errors import CafaError
@@ -65,7 +63,6 @@ IN_ADVANCE = PASSES[:-1]
 """What the app works out before anyone asks."""
 _WORKERS = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 _WORTH_A_POOL = 2
-_LARGE_FILE = 10_000_000
 
 
 def names_in(query: str) -> set[str]:
@@ -83,13 +80,6 @@ def _pool() -> "Pool":
     import multiprocessing
 
     return multiprocessing.get_context("spawn").Pool(_WORKERS, batches.prepare_worker)
-
-
-def expect_scoring(path: Path) -> None:
-    """For a large file, starts the workers now, so that they are ready by the time it has been read."""
-    with suppress(OSError):
-        if path.stat().st_size > _LARGE_FILE and _WORKERS > 1:
-            _pool()
 
 
 def prepare_workers() -> None:

@@ -57,7 +57,8 @@ def _unglobbed(path: Path) -> str:
 def _directly_or_tidied(file: RunFile, text: Layout | Lines, load: Callable[[Path], bool], direct: bool) -> None:
     """DuckDB reads most files as they are. The rest are tidied first, which also finds the line of any fault."""
     try:
-        if direct and file.codec() == "utf-8" and "\\" not in file.real.as_posix() and load(file.real):
+        direct = direct and file.codec() == "utf-8" and "\\" not in file.real.as_posix()
+        if direct and _has_short_lines(file.real) and load(file.real):
             return
     except QueryError:
         pass
@@ -95,14 +96,17 @@ def _read_delimited(store: Store, file: RunFile) -> None:
         swallowing = " or ".join(f"holds_a_row({name}, {delimiter}, {width})" for name in texts)
         return not store.value(sql("needs_tidying", swallowing=swallowing))
 
-    _directly_or_tidied(file, layout, load, direct=layout.starts_plainly and _ends_plainly(file.real))
+    _directly_or_tidied(file, layout, load, direct=layout.starts_plainly)
 
 
-def _ends_plainly(path: Path) -> bool:
-    """DuckDB drops a last line that is longer than its buffer, and says nothing."""
+def _has_short_lines(path: Path) -> bool:
+    """Samples the file. DuckDB holds a huge line in memory before it refuses it, and drops a last one in silence."""
     with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - ROW_LIMIT, 0))
-        return re.search(rb"[\r\n][^\r\n]", file.read()) is not None
+        for start in range(0, path.stat().st_size, ROW_LIMIT):
+            file.seek(start)
+            if len(file.readline(ROW_LIMIT)) == ROW_LIMIT:
+                return False
+    return True
 
 
 def _read_json_lines(store: Store, file: RunFile) -> None:

@@ -40,7 +40,7 @@ def check_damaged_file(seed):
         path = Path(folder, "run.csv")
         path.write_bytes(text.encode())
         before = trials(path)
-        with mock.patch("cafa_tui.runs.reading._ends_plainly", return_value=False):
+        with mock.patch("cafa_tui.runs.reading._has_short_lines", return_value=False):
             assert trials(path) == before, text
         if before:
             review, chosen = opened(path), rng.randrange(len(before))
