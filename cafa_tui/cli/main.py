@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cafa_tui.cli import inspecting, labelling, launching, scoring
+from cafa_tui.cli.output import tell
 from cafa_tui.errors import CafaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -50,8 +51,6 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    from cafa_tui.cli.output import tell
-
     # Commands make millions of rows and next to no cycles.
     gc.set_threshold(100_000)
     try:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from cafa_tui.model import DOWNSTREAM, SPEECH, Group, Row
-from cafa_tui.review.analysis import needed_by
 from cafa_tui.review.session import Review
 from cafa_tui.review.shielding import hidden_column
 from cafa_tui.runs.store import identifier, literal, sql
@@ -15,7 +14,7 @@ _MOST_VALUES = 200
 
 class Grouping(NamedTuple):
     members: str
-    """Each trial with the name of each of its groups. `{trials}` stands for the trials to look at."""
+    """Each trial with the name of each of its groups."""
     leftovers: str
 
 
@@ -68,5 +67,5 @@ def grouping_columns(review: Review) -> list[str]:
         n for n in dict.fromkeys([*own, "attribution", "impact_level", "label_owner"]) if not hidden_column(review, n)
     ]
     query = f"select {', '.join(f'approx_count_distinct({identifier(name)})' for name in names)} from trials"
-    counts = review.store.rows(review.scoped(query, needed_by("")))[0]
+    counts = review.store.rows(review.scoped(query, needs=()))[0]
     return [name for name, count in zip(names, counts, strict=True) if name == "condition" or 0 < count <= _MOST_VALUES]

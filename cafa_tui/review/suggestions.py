@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cafa_tui.errors import CafaError
 from cafa_tui.model import INCOMPLETE
 from cafa_tui.policy import RULES
-from cafa_tui.review.analysis import CONFUSIONS, OTHER_ENTITIES, needed_by
+from cafa_tui.review.analysis import CONFUSIONS, FAILED_ENTITIES, OTHER_ENTITIES, needed_by
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Review
 from cafa_tui.review.trials import Trial, query_trials
@@ -54,6 +54,6 @@ def _from_rules(trial: Trial) -> Suggestion | None:
     review = trial.review
     query = rule_query(review)
     # Only `trials` is worked out on the spot, so a rule that reads another view waits for it.
-    review.analysis.ensure(needed_by(query) & {CONFUSIONS, OTHER_ENTITIES, *needed_by("entity_rows")})
+    review.analysis.ensure(needed_by(query) & {CONFUSIONS, FAILED_ENTITIES, OTHER_ENTITIES})
     index = query_trials(review, [trial.number], query)[0]["rule"]
     return None if index is None else Suggestion(*review.policy.rules[index][:2])

@@ -19,6 +19,11 @@ def signature(status: os.stat_result) -> str:
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
 
 
+def rescue_of(path: Path) -> Path:
+    """Where the whole new file stands while a hard-linked one is overwritten."""
+    return path.with_name(f"{path.name}.rescue")
+
+
 @dataclass
 class RunFile:
     path: Path
@@ -38,7 +43,7 @@ class RunFile:
     def __post_init__(self) -> None:
         self.real = Path(os.path.realpath(self.path))
         self.journal = self.real.with_name(f"{self.real.name}.labels.sqlite")
-        self.rescue = self.real.with_name(f"{self.real.name}.rescue")
+        self.rescue = rescue_of(self.real)
         self.labelled_copy = self.real.with_name(f"{self.real.stem}.labelled.csv")
 
     @property

@@ -10,7 +10,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from cafa_tui.errors import RunChangedError
-from cafa_tui.runs.file import RunFile, signature
+from cafa_tui.runs.file import RunFile, rescue_of, signature
 
 
 def copy_access(source: Path, target: Path, at_least: int = 0) -> None:
@@ -65,7 +65,7 @@ def put_in_place(draft: Path, target: Path) -> str:
     written = draft.stat()
     if target.exists() and target.stat().st_nlink > 1:
         # A rename would cut the hard links. The whole new file stays beside the run until the copy has ended.
-        rescue = draft.replace(target.with_name(f"{target.name}.rescue"))
+        rescue = draft.replace(rescue_of(target))
         with rescue.open("rb") as source, target.open("r+b") as out:
             shutil.copyfileobj(source, out)
             out.truncate()
