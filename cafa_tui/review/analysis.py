@@ -1,5 +1,6 @@
 """Fills the store's tables that come from Python, each once, and only when a query needs it."""
 
+import atexit
 import os
 import re
 import threading
@@ -79,7 +80,10 @@ def needed_by(query: str) -> set[Pass]:
 def _pool() -> "Pool":
     import multiprocessing
 
-    return multiprocessing.get_context("spawn").Pool(_WORKERS, batches.prepare_worker)
+    pool = multiprocessing.get_context("spawn").Pool(_WORKERS, batches.prepare_worker)
+    # Left running, it would try to stop itself after the modules that it needs have gone.
+    atexit.register(pool.terminate)
+    return pool
 
 
 def prepare_workers() -> None:
