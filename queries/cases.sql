@@ -3,11 +3,11 @@
 select coalesce(string_agg(concat_ws(
     chr(31),
     trial_no,
-    replace(reference_text, chr(31), ' '),
-    replace(asr_transcript, chr(31), ' '),
-    replace(coalesce(expected_entities_json, ''), chr(31), ' '),
-    replace(coalesce(predicted_entities_json, ''), chr(31), ' '),
-    replace(spoken_language, chr(31), ' ')
+    unseparated(reference_text),
+    unseparated(asr_transcript),
+    unseparated(coalesce(expected_entities_json, '')),
+    unseparated(coalesce(predicted_entities_json, '')),
+    unseparated(spoken_language)
 ), chr(31)), '')
 from run
 where {condition}

@@ -60,6 +60,10 @@ create macro holds_a_row(cell, delimiter, width) as case
     else false
 end;
 
+create macro unseparated(cell) as if(contains(cell, chr(31)), replace(cell, chr(31), ' '), cell);
+
+create macro total(counts, chosen) as coalesce(sum(if(chosen, counts, 0)), 0);
+
 -- Undefined is null, never 0.
 create macro ratio(part, whole) as part::double / nullif(whole, 0);
 

@@ -1,41 +1,64 @@
--- Every metric of a set of trials. docs/metrics.md defines them. Incomplete trials enter none.
-with chosen as not materialized (
+-- Every metric of a set of trials, then of each value among them. docs/metrics.md defines them.
+-- Incomplete trials enter none.
+-- Alike trials are summed first, so that the many filters below run on a few rows.
+with alike as (
     select
-        trial_no, text_control_pass, audio_task_success, tier_weight, cier_contrib, disputed, wer, word_errors,
-        reference_words, ceer_error_count, ceer_reference_count, semantic_wer, entity_errors, entity_words,
-        coalesce({value}::text, '') as value,
-        text_control_pass is not null and audio_task_success is not null as complete,
-        text_control_pass is not null and not audio_task_success as failed,
-        text_control_pass and not audio_task_success as speech
+        {value}::text as value,
+        text_control_pass as text_passes,
+        audio_task_success as audio_passes,
+        tier_weight is not null as labelled,
+        count(*) as trials,
+        min(trial_no) as first_trial,
+        count_if(disputed) as disputed,
+        fsum(cier_contrib) as consequence,
+        fsum(wer) as wer,
+        sum(word_errors) as word_errors,
+        sum(reference_words) as reference_words,
+        sum(ceer_error_count) as entity_slot_errors,
+        sum(ceer_reference_count) as expected_entities,
+        fsum(semantic_wer) as semantic_wer,
+        count(semantic_wer) as with_meaning,
+        sum(entity_errors) as entity_errors,
+        sum(entity_words) as entity_words
     from trials
     where {condition}
+    group by all
+),
+
+chosen as (
+    select
+        * replace (stripped(value) as value),
+        text_passes is not null and audio_passes is not null as complete,
+        text_passes is not null and not audio_passes as failed,
+        text_passes and not audio_passes as speech
+    from alike
 ),
 
 counts as (
     select
-        min(trial_no) as first_trial,
-        stripped(arg_min(value, trial_no)) as name,
-        count(*) filter (complete) as n,
-        count(*) filter (not complete) as incomplete_count,
-        count(*) filter (complete and text_control_pass and audio_task_success) as healthy_count,
-        count(*) filter (speech) as speech_attributable_count,
-        count(*) filter (failed and not text_control_pass) as downstream_or_test_count,
-        count(*) filter (audio_task_success and not text_control_pass) as context_or_oracle_count,
-        count(tier_weight) filter (complete) as labelled_count,
-        count(tier_weight) filter (speech) as speech_labelled_count,
-        count(*) filter (failed and tier_weight is null) as unlabelled_failure_count,
-        count(*) filter (disputed) as disputed_count,
-        round(coalesce(fsum(cier_contrib), 0), 9) as consequence,
-        round(fsum(cier_contrib) filter (speech), 9) as speech_consequence,
-        favg(wer) filter (complete) as mean_wer,
+        min(first_trial) as first_trial,
+        value as name,
+        total(trials, complete) as n,
+        total(trials, not complete) as incomplete_count,
+        total(trials, text_passes and audio_passes) as healthy_count,
+        total(trials, speech) as speech_attributable_count,
+        total(trials, failed and not text_passes) as downstream_or_test_count,
+        total(trials, audio_passes and not text_passes) as context_or_oracle_count,
+        total(trials, complete and labelled) as labelled_count,
+        total(trials, speech and labelled) as speech_labelled_count,
+        total(trials, failed and not labelled) as unlabelled_failure_count,
+        total(disputed, true) as disputed_count,
+        round(coalesce(fsum(consequence), 0), 9) as consequence,
+        round(fsum(consequence) filter (speech), 9) as speech_consequence,
+        ratio(fsum(wer) filter (complete), n) as mean_wer,
         sum(word_errors) filter (complete) as word_errors,
         sum(reference_words) filter (complete) as reference_words,
-        sum(ceer_error_count) filter (complete) as entity_slot_errors,
-        sum(ceer_reference_count) filter (complete) as expected_entities,
-        favg(semantic_wer) filter (complete) as mean_semantic_wer,
+        sum(entity_slot_errors) filter (complete) as entity_slot_errors,
+        sum(expected_entities) filter (complete) as expected_entities,
+        ratio(fsum(semantic_wer) filter (complete), total(with_meaning, complete)) as mean_semantic_wer,
         ratio(sum(entity_errors) filter (complete), sum(entity_words) filter (complete)) as pooled_entity_wer
     from chosen
-    {grouping}
+    group by grouping sets ((), (value))
 )
 
 select
@@ -67,4 +90,4 @@ select
     mean_semantic_wer as semantic_wer,
     pooled_entity_wer as entity_wer
 from counts
-order by first_trial
+order by name is not null, first_trial

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
-from cafa_tui.cli.main import main
+from cafa_tui.cli import commands
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -39,7 +39,7 @@ def cli(capsys, monkeypatch):
     def run(*arguments, typed=""):
         monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         with pytest.raises(SystemExit) as exit_:
-            main(list(map(str, arguments)))
+            commands.run(list(map(str, arguments)))
         return Result(exit_.value.code, *capsys.readouterr())
 
     return run

@@ -13,9 +13,9 @@ from textual import events
 from textual.keys import _character_to_key
 
 from cafa_tui.model import View
-from cafa_tui.review.analysis import prepare_workers
 from cafa_tui.review.opening import open_for_app
 from cafa_tui.review.session import Options
+from cafa_tui.review.workers import prepare_workers
 from cafa_tui.ui.app import CafaApp
 
 ROOT = Path(__file__).parent.parent

@@ -9,7 +9,7 @@ import typer.main
 from support import ROOT, row, save
 from terminal import COMMAND, Terminal
 
-from cafa_tui.cli.main import app
+from cafa_tui.cli.commands import app
 from cafa_tui.review.session import VIEWS
 from cafa_tui.ui.keys import KEYS
 

@@ -1,7 +1,10 @@
 import re
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import failure, running, sample, save
 
 from cafa_tui.policy import SENSITIVE
@@ -28,6 +31,7 @@ from cafa_tui.scoring.masking import hide_text
         ("0.912345678123", None),
         ("12345678", "12345678"),
         ("nine hundred twenty one thousand four hundred sixty two dollars", None),
+        ("my p in is 4821", "my p in is •••"),
         ("I forgot my pin", None),
         ("spinning 7351", None),
         ("2026-01-02T10:11:12Z", None),
@@ -35,6 +39,26 @@ from cafa_tui.scoring.masking import hide_text
 )
 def test_text_on_its_own(text, shown):
     assert hide_text(text, SENSITIVE) == (shown or text)
+
+
+_PIECES = ["1234", "56", "7", "nine", "twenty", "double", "hundred", "oh", "o", "uh", "and", "the", "is", "a"]
+_PIECES += ["p", "i", "n", "in", "pi", "t", "pin", "pins", "password", "pass", "word", "mot", "de", "passe", "tulip"]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(_PIECES), max_size=8).map(" ".join))
+def test_the_quick_test_clears_nothing_that_would_be_hidden(text):
+    sensitive = (*SENSITIVE, "pan")
+    with mock.patch("cafa_tui.scoring.masking.is_harmless", return_value=False):
+        thorough = hide_text(text, sensitive)
+    assert hide_text(text, sensitive) == thorough
+
+
+@pytest.mark.parametrize(
+    "cell", ['{"\\u0070in": "heron"}', "{'pin': str('heron')}", '{"card": ["a", 4012888877771881]}']
+)
+def test_a_secret_is_hidden_however_its_cell_is_written(cli, cell):
+    assert not LEAK.search(cli("sql", save([failure(expected=cell)]), "from trials", "--json").out)
 
 
 SECRET = [

@@ -9,6 +9,7 @@ from scipy.stats import binomtest
 from support import failure, mixed, read, row, sample, save
 
 from cafa_tui.review import analysis
+from cafa_tui.runs import exporting
 
 
 def test_the_four_teaching_trials(cli):
@@ -87,6 +88,29 @@ def test_worker_processes_give_the_same_results(cli, monkeypatch):
     monkeypatch.setattr(analysis, "_WORTH_A_POOL", 0)
     assert cli("score", "run.csv", "--out", "pooled").json == pytest.approx(alone)
     assert read("pooled/scored_trials.csv") == read("alone/scored_trials.csv")
+
+
+def test_a_run_written_in_parts_keeps_its_order_and_its_condition(cli, monkeypatch):
+    monkeypatch.setattr(exporting, "_LEAST_PART", 3)
+    monkeypatch.setattr(exporting, "_ROW_GROUP", 3)
+    save([row(f"T{number}", "a b c d", "a b c d"[: 7 - 2 * (number % 4)]) for number in range(20)])
+    cli("score", "run.csv", "--out", "all")
+    assert [(each["test_id"], each["deletions"]) for each in read("all/scored_trials.csv")] == [
+        (f"T{number}", str(number % 4)) for number in range(20)
+    ]
+    cli("score", "run.csv", "--out", "worst", "--where", "wer = (select max(wer) from trials)")
+    assert [each["test_id"] for each in read("worst/scored_trials.csv")] == ["T3", "T7", "T11", "T15", "T19"]
+
+
+@pytest.mark.parametrize(("where", "cause"), [("wer > 9", "No complete trial"), ("test_id::int > 0", "Conversion")])
+def test_a_refused_score_writes_nothing(cli, where, cause):
+    result = cli("score", save(mixed()), "--out", "out/today", "--where", where)
+    assert (result.code, result.err.startswith(f"Error: {cause}"), Path("out").exists()) == (2, True, False)
+
+
+def test_the_first_broken_cell_is_named_whichever_process_finds_it(cli):
+    rows = [row(f"T{number}", expected="{" if number % 5000 == 4999 else "{}") for number in range(45_000)]
+    assert "line 5001: expected_entities_json" in cli("score", save(rows)).err
 
 
 def _random_trial(rng, number):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cafa_tui.scoring.alignment import align, count_edits, stretches
-from cafa_tui.scoring.words import compose, locate, split
+from cafa_tui.scoring.words import compose, excerpt, locate, split
 
 
 @pytest.mark.parametrize(
@@ -38,4 +38,15 @@ def test_the_alignment_that_is_shown_has_the_edits_that_are_counted(said, heard)
     pairs = align(said, heard)
     assert tuple(sum(pair.op == op for pair in pairs) for op in "SDI") == count_edits(said, heard)
     assert [said[pair.said] for pair in pairs if pair.said is not None] == said
-    assert [heard[place] for _, _, places in stretches(said, heard) for place in places] == heard
+    assert [word for *_, start, stop in stretches(said, heard) for word in heard[start:stop]] == heard
+
+
+@given(st.text(st.characters(max_codepoint=255) | st.just("’")))
+def test_latin_text_has_the_same_words_beside_another_script(text):
+    assert split(f"{text} я") == [*split(text), "я"]
+    assert locate(f"{text} я")[:-1] == locate(text)
+
+
+@pytest.mark.parametrize("ending", ["", " я"])
+def test_an_excerpt_is_as_it_was_written(ending):
+    assert excerpt(f"Payé: $1,250.50 NOW, please{ending}", 1, 5) == "$1,250.50 now"

@@ -35,11 +35,10 @@ def review(
 ) -> None:
     """Open a run in the app, to look at its failures and label them."""
     from concurrent.futures import ThreadPoolExecutor
-    from dataclasses import replace
 
     from cafa_tui.review.opening import open_for_app
 
-    options = replace(shared.reading(encoding, language, policy, read_only), progress=None)
+    options = shared.reading(encoding, language, policy, read_only)
     view = View(where=where)
     # DuckDB reads the run without Python's lock, so Textual is imported meanwhile.
     with reading_notice(run), ThreadPoolExecutor(1) as pool:

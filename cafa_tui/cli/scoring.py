@@ -26,7 +26,7 @@ def score(
     language: shared.Language = "en",
 ) -> None:
     """Print a run's metrics: tables on a terminal, JSON when piped."""
-    from cafa_tui.reports.score_files import Score, check_folder, write_score_files
+    from cafa_tui.reports.score_files import Score, write_score_files
     from cafa_tui.review import metrics
     from cafa_tui.review.analysis import MEANINGS, SCORES
     from cafa_tui.review.guard import checked_condition
@@ -35,21 +35,21 @@ def score(
     if path is None or (run and input_):
         raise CafaError("score takes one run.", "Name it once: cafa-tui score RUN, or cafa-tui score --input RUN.")
     review = shared.open_run(path, shared.reading(encoding, language, policy))
-    column, condition = review.column(group_by or "condition"), checked_condition(review, where)
-    if out:
-        check_folder(review, out)
+    column, condition = review.column(group_by) if group_by else "condition", checked_condition(review, where)
     needs = (SCORES, MEANINGS) if meaning else (SCORES,)
     tell(*(f"Notice: {notice}" for notice in (metrics.meaning_notices(review) if meaning else ())))
-    overall = metrics.overall(review, condition, needs)
-    if not overall["n"]:
-        raise CafaError(f"No complete trial meets {where}.", "Loosen --where.")
-    tables = sys.stdout.isatty() and not json
-    groups = metrics.by_group(review, column, condition, needs) if out or group_by or tables else []
-    result = Score(review, where, condition, column, overall, groups)
+
+    def measure() -> Score:
+        overall, groups = metrics.measure(review, column, condition, needs)
+        if not overall["n"]:
+            raise CafaError(f"No complete trial meets {where}.", "Loosen --where.")
+        return Score(review, where, column, overall, groups)
+
+    result = write_score_files(review, out, condition, meaning, measure) if out else measure()
+    overall, groups = result.overall, result.groups
     if out:
-        write_score_files(result, out)
         tell(f"Wrote scored_trials.csv, summary.csv, summary.json and report.md in {out}.")
-    if tables:
+    if sys.stdout.isatty() and not json:
         from cafa_tui.reports.tables import score_tables
 
         shown = [group | {"name": review.shown(group["name"])} for group in groups[:TABLE_ROWS]]

@@ -11,7 +11,7 @@ from pathlib import Path
 from cafa_tui.errors import CafaError
 from cafa_tui.labels.book import Book
 from cafa_tui.labels.journal import Journal, Save
-from cafa_tui.runs.exporting import run_columns, write_csv
+from cafa_tui.runs.exporting import in_parts, run_columns, write_csv
 from cafa_tui.runs.file import RunFile, signature
 from cafa_tui.runs.store import sql
 from cafa_tui.runs.writing import copy_access, draft_beside, put_in_place, write_draft
@@ -87,9 +87,8 @@ def _save_copy(book: Book) -> bool:
     if through == book.checked and copy.exists():
         return True
     with draft_beside(copy) as draft:
-        write_csv(
-            book.store, sql("labelled_copy", columns=run_columns(book.store, file)), "trial_no", file.trials, draft
-        )
+        rows = in_parts(sql("labelled_copy", columns=run_columns(book.store, file)), "trial_no")
+        write_csv(book.store, rows, file.trials, draft)
         try:
             copy_access(file.real, draft, at_least=0o600)
             save = Save(through, "", _digest(draft), done=False)

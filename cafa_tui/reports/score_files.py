@@ -1,13 +1,13 @@
 """The four files of `score --out`, with every field that the reference scorer writes."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from cafa_tui.model import Row
 from cafa_tui.reports.documents import render
 from cafa_tui.reports.text import as_csv, as_json
-from cafa_tui.review.exports import check_output, write_scored_trials, write_text
+from cafa_tui.review.exports import check_output, write_text, writing_scored_trials
 from cafa_tui.review.session import Review
 
 NAMES = ("scored_trials.csv", "summary.csv", "summary.json", "report.md")
@@ -17,7 +17,6 @@ NAMES = ("scored_trials.csv", "summary.csv", "summary.json", "report.md")
 class Score:
     review: Review
     where: str
-    condition: str
     column: str
     overall: Row
     groups: list[Row]
@@ -30,21 +29,16 @@ class Score:
         return fields | {f"{self.column}_group" if self.column in fields else self.column: metrics["name"]}
 
 
-def check_folder(review: Review, folder: Path) -> None:
-    for name in NAMES:
-        check_output(review, folder / name)
-
-
-def write_score_files(score: Score, folder: Path) -> None:
-    review = score.review
-    trials, summary, overall, report = (folder / name for name in NAMES)
-    records = [score.record(metrics) for metrics in (*score.groups, score.overall)]
-    with ThreadPoolExecutor(1) as meanwhile:
-        written = meanwhile.submit(
-            write_scored_trials, review, trials, score.condition, "semantic_wer" in score.overall
-        )
-        text = render("score.md", score=score, policy=review.policy)
-        written.result()
+def write_score_files(review: Review, folder: Path, condition: str, meaning: bool, score: Callable[[], Score]) -> Score:
+    """`score` is called while the trials are being written."""
+    trials, summary, overall, report = paths = [folder / name for name in NAMES]
+    for path in paths:
+        check_output(review, path)
+    with writing_scored_trials(review, trials, condition, meaning):
+        result = score()
+        text = render("score.md", score=result, policy=review.policy)
+    records = [result.record(metrics) for metrics in (*result.groups, result.overall)]
     write_text(review, summary, as_csv(list(records[0]), (list(record.values()) for record in records)))
     write_text(review, overall, as_json(records[-1]))
     write_text(review, report, text)
+    return result

@@ -1,25 +1,20 @@
 """Fills the store's tables that come from Python, each once, and only when a query needs it."""
 
-import atexit
-import os
 import re
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
+from cafa_tui.review.workers import shared_out
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import Store, sql
 from cafa_tui.runs.tasks import checkpoint
 from cafa_tui.scoring import batches
 from cafa_tui.scoring.evidence import Settings
-
-if TYPE_CHECKING:
-    from multiprocessing.pool import Pool
 
 
 @dataclass(frozen=True)
@@ -62,7 +57,6 @@ MEANINGS = Pass(
 PASSES = (SCORES, CONFUSIONS, FAILED_ENTITIES, MASKS, MEANINGS, OTHER_ENTITIES)
 IN_ADVANCE = PASSES[:-1]
 """What the app works out before anyone asks."""
-_WORKERS = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 _WORTH_A_POOL = 2
 
 
@@ -76,71 +70,45 @@ def needed_by(query: str) -> set[Pass]:
     return {each for each in PASSES if not names.isdisjoint(each.names.split())}
 
 
-@cache
-def _pool() -> "Pool":
-    import multiprocessing
-
-    pool = multiprocessing.get_context("spawn").Pool(_WORKERS, batches.prepare_worker)
-    # Left running, it would try to stop itself after the modules that it needs have gone.
-    atexit.register(pool.terminate)
-    return pool
-
-
-def prepare_workers() -> None:
-    """Call before standard error is taken over: Python hands it to the process that tracks the pool's locks."""
-    if os.name == "posix":
-        from multiprocessing import resource_tracker
-
-        resource_tracker.ensure_running()
-
-
 class Analysis:
-    def __init__(self, store: Store, file: RunFile, settings: Settings, progress: Progress | None) -> None:
-        self._store, self._file, self.settings = store, file, settings
+    def __init__(
+        self, store: Store, file: RunFile, settings: Settings, progress: Progress | None, gentle: bool
+    ) -> None:
+        self._store, self._file, self.settings, self._gentle = store, file, settings, gentle
         self.progress = progress
-        self.gentle = False
-        """Small batches cost more in all, but never hold Python's lock for long enough to delay a key."""
         self._done = dict.fromkeys(PASSES, 0)
         self._locks = {each: threading.Lock() for each in PASSES}
 
     def is_done(self, each: Pass) -> bool:
         return self._done[each] >= self._file.trials
 
-    def ensure(self, passes: Iterable[Pass]) -> None:
+    def ensure(self, passes: Iterable[Pass], last: int | None = None) -> None:
         """Does the work, or waits for the thread that is doing it. A cancelled pass goes on from where it stopped."""
+        last = min(last or self._file.trials, self._file.trials)
         for each in sorted(passes, key=PASSES.index):
-            while not self.is_done(each):
+            while self._done[each] < last:
                 checkpoint()
                 if self._locks[each].acquire(timeout=0.05):
                     try:
-                        self._fill(each)
+                        self._fill(each, last)
                     finally:
                         self._locks[each].release()
 
-    def _fill(self, each: Pass) -> None:
-        for last, result in self._results(each):
-            rows = self.refusing_broken_cells(result)
-            self._store.append(each.table, rows)
-            self._done[each] = last
-            if self.progress:
-                self.progress(each.title, last, self._file.trials)
+    def _fill(self, each: Pass, last: int) -> None:
+        first, total = self._done[each], self._file.trials
+        # A batch costs a query, but only many batches are shared out evenly.
+        size = each.batch // 5 if self._gentle else min(max(total // 20, each.batch // 4), each.batch)
 
-    def _results(self, each: Pass) -> Iterator[tuple[int, Callable[[], list[Any]]]]:
-        size = each.batch // (5 if self.gentle else 2)
-        starts = range(self._done[each], self._file.trials, size)
-        pooled = len(starts) * size > _WORTH_A_POOL * each.batch and _WORKERS > 1
-        waiting: deque[tuple[int, Callable[[], list[Any]]]] = deque()
-        for start in starts:
-            last = min(start + size, self._file.trials)
-            cases = self.cases(f"trial_no between {start + 1} and {last} and {each.condition}")
-            arguments = each.work, cases, self.settings
-            if pooled:
-                waiting.append((last, _pool().apply_async(batches.run_batch, arguments).get))
-            else:
-                waiting.append((last, partial(batches.run_batch, *arguments)))
-            if len(waiting) > 2 * _WORKERS * pooled:
-                yield waiting.popleft()
-        yield from waiting
+        def job(start: int) -> Callable[[], list[Any]]:
+            cases = self.cases(f"trial_no between {start + 1} and {start + size} and {each.condition}")
+            return partial(batches.run_batch, each.work, cases, self.settings)
+
+        jobs = map(job, range(first, last, size))
+        for result in shared_out(jobs, self._gentle) if total > _WORTH_A_POOL * each.batch else jobs:
+            self._store.append(each.table, self.refusing_broken_cells(result))
+            self._done[each] = min(self._done[each] + size, total)
+            if self.progress:
+                self.progress(each.title, self._done[each], total)
 
     def cases(self, condition: str) -> str:
         return str(self._store.value(sql("cases", condition=condition)))

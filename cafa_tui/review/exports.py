@@ -2,18 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
-from cafa_tui.review.analysis import SCORES
+from cafa_tui.review.analysis import SCORES, needed_by
 from cafa_tui.review.selection import Listing
 from cafa_tui.review.session import Review
 from cafa_tui.review.shielding import shielded
 from cafa_tui.runs.columns import SCORED, SCORED_MEANING
-from cafa_tui.runs.exporting import run_columns, write_csv
-from cafa_tui.runs.store import QueryError
+from cafa_tui.runs.exporting import in_parts, run_columns, write_csv, writing_csv
 from cafa_tui.runs.writing import copy_access, draft_beside
 
 _UNREAD = ", run.control_cell, run.audio_cell, if(blind_reviewer() is null, run.tier_cell, null) as tier_cell"
@@ -35,18 +34,23 @@ def check_output(review: Review, path: Path) -> None:
 @contextmanager
 def output(review: Review, path: Path) -> Iterator[Path]:
     """Yields a draft, which becomes the file when the block ends."""
+    target = Path(os.path.realpath(path))
+    new_folders = [folder for folder in target.parents if not os.path.lexists(folder)]
     try:
         check_output(review, path)
-        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft_beside(target) as draft:
             yield draft
             if review.file.real.exists():
                 copy_access(review.file.real, draft, at_least=0o600)
             draft.replace(target)
-    except (OSError, QueryError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise CafaError(f"{path} cannot be written: {cause}.", "Check the folder and the disk's free space.") from error
+    except OSError as error:
+        remedy = "Check the folder and the disk's free space."
+        raise CafaError(f"{path} cannot be written: {error.strerror}.", remedy) from error
+    finally:
+        for folder in new_folders:
+            with suppress(OSError):
+                folder.rmdir()  # It is empty only if nothing was written.
 
 
 def write_text(review: Review, path: Path, text: str) -> None:
@@ -54,21 +58,27 @@ def write_text(review: Review, path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
-def write_scored_trials(review: Review, path: Path, condition: str, meaning: bool) -> None:
-    """It is a run in its own right, so nothing in it is masked."""
+@contextmanager
+def writing_scored_trials(review: Review, path: Path, condition: str, meaning: bool) -> Iterator[None]:
+    """The file appears if the block ends well. It is a run in its own right, so nothing in it is masked."""
     columns = run_columns(review.store, review.file, SCORED + SCORED_MEANING * meaning)
-    query, scope = f"select {columns} from trials where {condition}", partial(review.scoped, more=_UNREAD)
-    with output(review, path) as draft:
-        write_csv(review.store, query, "trial_no", review.file.trials, draft, scope)
+    query = in_parts(f"select {columns} from trials where {condition}", "trial_no")
+    needs = needed_by(query)
+    # A condition may look at other trials. The rest of a row depends on its own, and is written as it is scored.
+    review.analysis.ensure(needed_by(condition))
+    rows = review.scoped(query, needs=(), more=_UNREAD, **{each.table: each.table for each in needs})
+    prepare = partial(review.analysis.ensure, needs)
+    with output(review, path) as draft, writing_csv(review.store, rows, review.file.trials, draft, prepare):
+        yield
 
 
 def write_listing(listing: Listing, path: Path) -> None:
     """The trials as the screen lists them, masked as the screen masks them."""
     review, labels = listing.review, [f"guarded({name}) as {name}" for name in _LABEL_COLUMNS]
     columns = run_columns(review.store, review.file, [*SCORED, *labels])
-    scope = partial(review.scoped, needs=[SCORES], more=_UNREAD)
     with shielded(review, None) as sources, output(review, path) as draft:
         query = (
             f"select {columns} from ({sources['trials']}) join {listing.table} as listed using (trial_no) where true"
         )
-        write_csv(review.store, query, "listed.rowid + 1", listing.count, draft, scope)
+        rows = review.scoped(in_parts(query, "listed.rowid + 1"), needs=[SCORES], more=_UNREAD)
+        write_csv(review.store, rows, listing.count, draft)

@@ -11,23 +11,21 @@ from cafa_tui.scoring.evidence import language_code
 _MEANING_FIELDS = ("semantic_wer", "entity_wer")
 
 
-def _metrics(review: Review, condition: str, needs: Iterable[Pass], column: str | None, **slots: str) -> list[Row]:
-    value, grouping = (identifier(column), "group by stripped(value)") if column else ("''", "")
-    query = sql("metrics", condition=condition, value=value, grouping=grouping)
-    needs = set(needs)
+def measure(
+    review: Review, column: str | None, condition: str = "true", needs: Iterable[Pass] = (SCORES,), **slots: str
+) -> tuple[Row, list[Row]]:
+    """Overall, and for each of a column's values in the order in which they first appear."""
+    value, needs = identifier(column) if column else "''", set(needs)
+    query = sql("metrics", condition=condition, value=value)
     scoped = review.scoped(query, needs | needed_by(f"{condition} {value}"), **slots)
     hidden = () if MEANINGS in needs else _MEANING_FIELDS
-    return [{k: v for k, v in row.items() if k not in hidden} for row in review.store.table(scoped).records()]
+    whole, *groups = ({k: v for k, v in row.items() if k not in hidden} for row in review.store.table(scoped).records())
+    return whole | {"name": OVERALL}, groups
 
 
 def overall(review: Review, condition: str = "true", needs: Iterable[Pass] = (SCORES,), **slots: str) -> Row:
     """Without `SCORES`, WER and CEER are null, and the rest comes at once."""
-    return _metrics(review, condition, needs, None, **slots)[0] | {"name": OVERALL}
-
-
-def by_group(review: Review, column: str, condition: str = "true", needs: Iterable[Pass] = (SCORES,)) -> list[Row]:
-    """In the order in which the column's values first appear."""
-    return _metrics(review, condition, needs, column)
+    return measure(review, None, condition, needs, **slots)[0]
 
 
 def meaning_notices(review: Review) -> list[str]:

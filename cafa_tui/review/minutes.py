@@ -8,7 +8,7 @@ from cafa_tui.model import Row
 from cafa_tui.review.comparison import compare_runs
 from cafa_tui.review.gate import Verdict
 from cafa_tui.review.groups import backlog
-from cafa_tui.review.metrics import by_group, overall
+from cafa_tui.review.metrics import measure, overall
 from cafa_tui.review.session import Review
 from cafa_tui.review.trials import Trial, fetch_trials
 from cafa_tui.runs.store import literal, sql
@@ -59,13 +59,14 @@ def gather(review: Review, since: datetime | None) -> Minutes:
         owners.setdefault(name, Owner(name, count, [])).decisions.append((trial, reviewers))
     disputed = review.table(f"select trial_no from trials where disputed order by 1 limit {_DISPUTES}").rows
     reviewers = review.table("select distinct reviewer from label_history where time >= $since order by 1", since=start)
+    after, conditions = measure(review, "condition")
     return Minutes(
         review,
         written=datetime.now(UTC),
         since=since,
         before=overall(review, needs=(), labels=sql("earlier_labels", time=literal(start))),
-        after=overall(review),
-        conditions=by_group(review, "condition"),
+        after=after,
+        conditions=conditions,
         owners=list(owners.values()),
         plain_passes=review.value(f"select count(*) from {decided} where not notable", since=start),
         carried=review.value(

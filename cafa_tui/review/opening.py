@@ -1,5 +1,6 @@
 """Opens a run for the app, refusing all that can be refused before the screen is taken over."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
@@ -24,7 +25,7 @@ def open_for_app(
     """Also returns the trial to open on."""
     if condition is not None and test_id is None:
         raise CafaError("--condition picks one trial of a test.", "Add --trial ID, or use --where \"condition = '…'\".")
-    review = score_if_quick(open_review(path, options))
+    review = score_if_quick(open_review(path, replace(options, progress=None, gentle=True)))
     review.baseline = score_if_quick(review.open_beside(baseline)) if baseline else None
     checked_condition(review, view.where)
     rule_query(review)

@@ -35,6 +35,8 @@ class Options:
     policy: Path | None = None
     read_only: bool = False
     progress: Progress | None = None
+    gentle: bool = False
+    """Analysis then costs more in all, but never holds Python's lock for long enough to delay a key."""
 
 
 class Review:
@@ -57,7 +59,8 @@ class Review:
             )
         )
         self.book = Book(store, self.file, options.read_only)
-        self.analysis = Analysis(store, self.file, Settings(policy.lexicon, policy.sensitive), options.progress)
+        settings = Settings(policy.lexicon, policy.sensitive)
+        self.analysis = Analysis(store, self.file, settings, options.progress, options.gentle)
         self.reveal = False
         self.baseline: Review | None = None
         self.undo_steps: list[range] = []

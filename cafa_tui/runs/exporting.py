@@ -1,14 +1,18 @@
 """Writing trials as a CSV that is itself a run, and in which text stays text."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from cafa_tui.runs.columns import OPTIONAL, REQUIRED, TIER
 from cafa_tui.runs.file import RunFile
-from cafa_tui.runs.store import Store, identifier, literal, scratch_file
+from cafa_tui.runs.store import QueryError, Store, identifier, literal, scratch_file
+from cafa_tui.runs.tasks import CORES
 
-_PART = 2 * 122_880  # DuckDB gives each thread a group of that many rows.
+_ROW_GROUP = 122_880  # DuckDB stores that many rows together.
+_LEAST_PART = 10_000
 # A value that could not be read goes out as it came in, so that nothing typed is lost.
 _READ = {
     "text_control_pass": "coalesce(text_control_pass::int::text, guarded(control_cell))",
@@ -26,14 +30,46 @@ def run_columns(store: Store, file: RunFile, added: Sequence[str] = ()) -> str:
     return ", ".join([*(f"{cell} as {identifier(name)}" for cell, name in zip(cells, safe, strict=True)), *added])
 
 
-def write_csv(store: Store, query: str, key: str, count: int, draft: Path, scope: Callable[[str], str] = str) -> None:
-    """Writes a query's rows in the order of a key that runs from 1 to `count`.
+@contextmanager
+def writing_csv(
+    store: Store, rows: str, count: int, draft: Path, prepare: Callable[[int], None] = lambda last: None
+) -> Iterator[None]:
+    """Writes the query `rows` for each range from `$first` to `$last`, up to `count`. It is whole when the block ends.
 
-    The query ends in a condition, to which the key's range is added. Sorting a part at a time bounds the memory.
+    Each core sorts a part of its own, which bounds the memory and takes half the time of one sort that they share.
+    `prepare` is given each part's last number, while the parts before it are being written.
     """
-    with draft.open("wb") as out, scratch_file() as part:
-        for start in range(0, max(count, 1), _PART):
-            rows = f"{query} and {key} between {start + 1} and {start + _PART} order by {key}"
-            store.run(f"copy ({scope(rows)}) to {literal(str(part))} (format csv, header {not start})")
-            with part.open("rb") as written:
-                shutil.copyfileobj(written, out, 1 << 20)
+    size = min(max(-(-count // (2 * CORES)), _LEAST_PART), _ROW_GROUP)
+
+    def write_part(start: int, earlier: Future[None] | None) -> None:
+        with scratch_file() as part:
+            copy = f"copy ({rows}) to {literal(str(part))} (format csv, header {not start})"
+            try:
+                store.run(copy, first=start + 1, last=start + size)
+            except QueryError as error:
+                raise (OSError(0, error.cause) if error.cause.startswith("IO Error") else error) from None
+            if earlier:
+                earlier.result()
+            with part.open("rb") as written, draft.open("ab") as out:
+                shutil.copyfileobj(written, out, 1 << 23)
+
+    threads, latest = ThreadPoolExecutor(CORES), None
+    try:
+        for start in range(0, max(count, 1), size):
+            prepare(start + size)
+            latest = threads.submit(write_part, start, latest)
+        yield
+        if latest:
+            latest.result()
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def write_csv(store: Store, rows: str, count: int, draft: Path) -> None:
+    with writing_csv(store, rows, count, draft):
+        pass
+
+
+def in_parts(query: str, key: str) -> str:
+    """A query that ends in a condition, as `writing_csv` takes it. The key runs from 1 to the count of its rows."""
+    return f"{query} and {key} between $first and $last order by {key}"

@@ -1,5 +1,6 @@
 """Cancelling work that runs in another thread."""
 
+import os
 import threading
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 from cafa_tui.errors import CancelledError
 
 T = TypeVar("T")
+CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 
 
 class Task:

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance.Levenshtein import editops, opcodes
 
+Stretch = tuple[str, int, int, int, int]
+"""What happened, such as `equal`, then its start and stop among the words said, and among those heard."""
+
 
 class Pair(NamedTuple):
     """One column of an alignment: =, S, D or I, and the index of the word on each side."""
@@ -16,25 +19,23 @@ class Pair(NamedTuple):
 
 def count_edits(said: list[str], heard: list[str]) -> tuple[int, int, int]:
     """Substitutions, deletions and insertions, from the engine behind jiwer."""
-    substitutions = deletions = 0
-    edits = editops(said, heard).as_list()
-    for edit in edits:
-        if edit[0] == "replace":
-            substitutions += 1
-        elif edit[0] == "delete":
-            deletions += 1
-    return substitutions, deletions, len(edits) - substitutions - deletions
+    edits, lost = editops(said, heard), len(said) - len(heard)
+    # Deletions and insertions come in pairs, apart from those that the lengths account for.
+    substitutions = spare = len(edits) - abs(lost)
+    if spare > 1:
+        substitutions = [edit[0] for edit in edits.as_list()].count("replace")
+    pairs = (spare - substitutions) // 2
+    return (substitutions, pairs + lost, pairs) if lost > 0 else (substitutions, pairs, pairs - lost)
 
 
-def stretches(said: list[str], heard: list[str]) -> list[tuple[bool, range, range]]:
+def stretches(said: list[str], heard: list[str]) -> list[Stretch]:
     """The alignment as alternating stretches of equal and of differing words."""
-    found: list[tuple[bool, range, range]] = []
-    for tag, said_start, said_end, heard_start, heard_end in opcodes(said, heard).as_list():
-        equal = tag == "equal"
-        if not equal and found and not found[-1][0]:
-            _, earlier_said, earlier_heard = found.pop()
-            said_start, heard_start = earlier_said.start, earlier_heard.start
-        found.append((equal, range(said_start, said_end), range(heard_start, heard_end)))
+    found: list[Stretch] = []
+    for stretch in opcodes(said, heard).as_list():
+        if stretch[0] != "equal" and found and (earlier := found[-1])[0] != "equal":
+            found[-1] = "replace", earlier[1], stretch[2], earlier[3], stretch[4]
+        else:
+            found.append(stretch)
     return found
 
 
@@ -50,7 +51,3 @@ def align(said: list[str], heard: list[str]) -> list[Pair]:
             range(chunk.ref_start_idx, chunk.ref_end_idx), range(chunk.hyp_start_idx, chunk.hyp_end_idx)
         )
     ]
-
-
-def confusion(said: str, heard: str) -> str:
-    return f"{said or '∅'} → {heard or '∅'}"

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -20,6 +21,8 @@ Entity = tuple[str, Any]
 
 class Number(str):
     """A number as it was written, so that it never passes through a float."""
+
+    __slots__ = ()
 
 
 class EntityRow(NamedTuple):
@@ -41,7 +44,7 @@ def _decimal(text: str) -> Number:
 
 _decode = json.JSONDecoder(
     object_pairs_hook=tuple, parse_int=Number, parse_float=_decimal, parse_constant=lambda _: None, strict=False
-).decode
+).raw_decode
 # Half of a surrogate pair cannot be stored or printed, so it is dropped; whole pairs and other escapes stay.
 _HALF_CHARACTER = re.compile(r"(?i)(\\ud[89ab]..\\ud[c-f]..|\\[^u])|\\ud[89a-f]..")
 _TOO_DEEP = f"is nested more than {DEPTH_LIMIT} deep"
@@ -68,15 +71,18 @@ def read_cell(cell: str | None) -> tuple[Entity, ...] | None:
 
 
 def _parse(cell: str) -> Any:
+    source = cell.strip()
     try:
-        return _decode(cell)
+        parsed, end = _decode(source)
+        if end == len(source):
+            return parsed
     except ValueError:
-        try:
-            source = cell.strip()
-            return _literal(ast.parse(source, mode="eval").body, source.encode().splitlines())
-        except (SyntaxError, ValueError) as error:
-            deep = "nested" in str(error)
-            raise BrokenCellError(_TOO_DEEP if deep else "is neither JSON nor a Python dict") from error
+        pass
+    try:
+        return _literal(ast.parse(source, mode="eval").body, source.encode().splitlines())
+    except (SyntaxError, ValueError) as error:
+        deep = "nested" in str(error)
+        raise BrokenCellError(_TOO_DEEP if deep else "is neither JSON nor a Python dict") from error
 
 
 def _literal(node: ast.expr | None, lines: list[bytes]) -> Any:
@@ -152,30 +158,39 @@ def written(value: Any) -> str:
 
 def compare(expected: tuple[Entity, ...], predicted: tuple[Entity, ...], language: str) -> list[EntityRow]:
     """One row for each entity, whose `COSTS` add up to the trial's entity errors."""
+    rows = [EntityRow(name, text := written(value), text, "same") for name, value in expected]
+    for place, name, found, status in differences(expected, predicted, language):
+        if place is None:
+            rows.append(EntityRow(name, None, written(found), status))
+        else:
+            rows[place] = EntityRow(name, rows[place].expected, found and written(found), status)
+    return rows
+
+
+def differences(
+    expected: tuple[Entity, ...], predicted: tuple[Entity, ...], language: str
+) -> Iterator[tuple[int | None, str, Any, str]]:
+    """The entities that were not found as written: the place among the expected, name, value found and status."""
     unclaimed: dict[str, list[Any]] = {}
     for name, value in predicted:
         unclaimed.setdefault(name, []).append(value)
-    rows: dict[int, EntityRow] = {}
     waiting: dict[str, dict[int, Any]] = {}
-    for index, (name, value) in enumerate(expected):
+    for place, (name, value) in enumerate(expected):
         if value in unclaimed.get(name, ()):
             unclaimed[name].remove(value)
-            text = written(value)
-            rows[index] = EntityRow(name, text, text, "same")
         else:
-            waiting.setdefault(name, {})[index] = value
+            waiting.setdefault(name, {})[place] = value
     for name, values in waiting.items():
         found = unclaimed.get(name, [])
         equal = _claim_equal(values, found, language) if found else {}
-        for index, value in values.items():
-            if index in equal:
-                rows[index] = EntityRow(name, written(value), written(equal[index]), "format only")
-            elif found:
-                rows[index] = EntityRow(name, written(value), written(found.pop(0)), "changed")
+        for place in values:
+            if place in equal:
+                yield place, name, equal[place], "format only"
             else:
-                rows[index] = EntityRow(name, written(value), None, "dropped")
-    invented = [EntityRow(name, None, written(v), "invented") for name, values in unclaimed.items() for v in values]
-    return [rows[index] for index in range(len(expected))] + invented
+                yield (place, name, found.pop(0), "changed") if found else (place, name, None, "dropped")
+    for name, found in unclaimed.items():
+        for value in found:
+            yield None, name, value, "invented"
 
 
 def _claim_equal(values: dict[int, Any], found: list[Any], language: str) -> dict[int, Any]:
@@ -184,15 +199,19 @@ def _claim_equal(values: dict[int, Any], found: list[Any], language: str) -> dic
     for value in found:
         text, currency = _normal(value, language)
         by_text.setdefault(text, []).append((currency, value))
+    alike = []
+    for place, value in values.items():
+        text, currency = _normal(value, language)
+        if text in by_text:
+            alike.append((place, currency, by_text[text]))
     claimed = {}
     # A bare amount must not take the partner of one that names its own.
     for exact in (True, False):
-        for index, value in values.items():
-            text, wanted = _normal(value, language)
-            for candidate in by_text.get(text, ()) if index not in claimed else ():
+        for place, wanted, candidates in alike:
+            for candidate in candidates if place not in claimed else ():
                 if candidate[0] == wanted if exact else _compatible(candidate[0], wanted):
-                    by_text[text].remove(candidate)
+                    candidates.remove(candidate)
                     found.remove(candidate[1])
-                    claimed[index] = candidate[1]
+                    claimed[place] = candidate[1]
                     break
     return claimed

@@ -1,21 +1,21 @@
 """Everything that can be worked out about one trial from its own cells."""
 
 import json
-import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from cafa_tui.scoring import masking
-from cafa_tui.scoring.alignment import align, confusion, stretches
-from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell, same_value, written
+from cafa_tui.scoring.alignment import align
+from cafa_tui.scoring.confusions import Confusion, find_confusions, masked_confusion
+from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell
 from cafa_tui.scoring.lexicon import Lexicon
 from cafa_tui.scoring.words import Word, compose, locate, split
 
 if TYPE_CHECKING:
     from cafa_tui.scoring.meaning import Meaning, TextEntity
 
-_DIGIT = re.compile(r"\d")
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _LANGUAGES = {"eng": "en", "english": "en", "fra": "fr", "fre": "fr", "french": "fr", "français": "fr"}
 
 
@@ -50,24 +50,17 @@ def language_code(name: str) -> str:
     return _LANGUAGES.get(code, code)
 
 
-@lru_cache(maxsize=4096)
-def _is_harmless(cell: str | None, sensitive: tuple[str, ...]) -> bool:
-    return masking.is_harmless(split(written(read_cell(cell) or ())), sensitive)
-
-
 def as_cell(entities: Iterable[tuple[str, object]]) -> str:
     cell: dict[str, list[object]] = {}
     for name, value in entities:
         cell.setdefault(name, []).append(value)
-    return json.dumps(cell, ensure_ascii=False)
+    return _encode(cell)
 
 
 class Evidence:
     """One trial's texts and entities. Each part is worked out when it is first asked for; sides are said, heard."""
 
-    def __init__(
-        self, said: str, heard: str, expected: str | None, predicted: str | None, language: str, settings: Settings
-    ) -> None:
+    def __init__(self, said: str, heard: str, expected: str, predicted: str, language: str, settings: Settings) -> None:
         self.texts = said, heard
         self.words = split(said), split(heard)
         self._written_cells = expected, predicted
@@ -88,13 +81,11 @@ class Evidence:
 
     @cached_property
     def masks(self) -> tuple[masking.Masks, masking.Masks]:
-        sensitive, entities = self.settings.sensitive, (self.cells[0] or ()) + (self.cells[1] or ())
-        harmless = _is_harmless(self._written_cells[0], sensitive) and _is_harmless(self._written_cells[1], sensitive)
-        return masking.hide_words(*self.words, () if harmless else entities, sensitive)
+        return masking.hide_words(*self.words, (self.cells[0] or ()) + (self.cells[1] or ()), self.settings.sensitive)
 
     @cached_property
     def _located(self) -> list[list[Word]]:
-        return list(map(_with_symbols, self.texts))
+        return [locate(text, symbols=True) for text in self.texts]
 
     @property
     def _hidden_digits(self) -> str:
@@ -107,46 +98,20 @@ class Evidence:
 
     def hidden_cell(self, side: int) -> str | None:
         """An entity cell with its masks in place, or None if it needs none."""
-        if not any(self.masks) and _is_harmless(self._written_cells[side], self.settings.sensitive):
+        if not any(self.masks) and masking.is_harmless_cell(self._written_cells[side], self.settings.sensitive):
             return None
         entities = self.cells[side] or ()
         shown = masking.hide_entities(entities, self._hidden_digits, self.settings.sensitive)
         return as_cell(shown) if any(masking.HIDDEN in (value or "") for _, value in shown) else None
 
     @cached_property
-    def _differences(self) -> list[tuple[range, range, str]]:
-        """Each stretch of misheard words. A number that is merely written another way is not one."""
-        if self.words[0] and not self.words[1]:
-            return [(range(0), range(0), "(nothing heard)")]
-        found = []
-        for equal, said, heard in stretches(*self.words):
-            if equal:
-                continue
-            left, right = (
-                " ".join(self.words[0][said.start : said.stop]),
-                " ".join(self.words[1][heard.start : heard.stop]),
-            )
-            if _DIGIT.search(left + right):
-                left, right = self._as_written(0, said), self._as_written(1, heard)
-                if left and right and same_value(left, right, self.language):
-                    continue
-            found.append((said, heard, confusion(left, right)))
-        return found
-
-    def _as_written(self, side: int, places: range) -> str:
-        words = self._located[side]
-        return compose(self.texts[side])[words[places[0]].start : words[places[-1]].end].lower() if places else ""
+    def _confusions(self) -> list[Confusion]:
+        return find_confusions(*self.texts, *self.words, self.language)
 
     def confusions(self, reveal: bool) -> list[str]:
-        """Such as `fifty → fifteen`."""
-        if reveal or not self._differences or not any(self.masks):
-            return [text for _, _, text in self._differences]
-        return [
-            confusion(*map(_masked, self.words, self.masks, sides))
-            if any(masks.get(place) for masks, places in zip(self.masks, sides, strict=True) for place in places)
-            else text
-            for *sides, text in self._differences
-        ]
+        if reveal or not self._confusions or not any(self.masks):
+            return [text for text, _ in self._confusions]
+        return [masked_confusion(each, self.words, self.masks) for each in self._confusions]
 
     def annotated_rows(self, reveal: bool) -> list[EntityRow]:
         """The rows behind the trial's CEER."""
@@ -227,16 +192,3 @@ class Evidence:
 
 # The trials on screen are fetched again after every label, and a long turn takes a second to analyse.
 evidence_of = lru_cache(maxsize=128)(Evidence)
-
-
-def _masked(words: list[str], masks: masking.Masks, places: range) -> str:
-    return masking.once(" ".join(masks.get(place) or words[place] for place in places))
-
-
-def _with_symbols(text: str) -> list[Word]:
-    """Words with their positions, widened to take in the `$` of `$50`."""
-    composed = compose(text)
-    return [
-        word._replace(start=word.start - 1) if word.start and composed[word.start - 1] in "$€£¥₹" else word
-        for word in locate(text)
-    ]

@@ -5,69 +5,28 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 
 from cafa_tui.scoring.alignment import stretches
-from cafa_tui.scoring.entities import Entity, EntityRow, written
+from cafa_tui.scoring.digits import BRIDGES, DIGIT, SPOKEN, digit_runs, digits_of
+from cafa_tui.scoring.entities import Entity, EntityRow, read_cell, written
 from cafa_tui.scoring.words import Word, compose, locate, split
 
 HIDDEN = "•••"
 LONG = 9
 KEPT = 4
+_LONG_MARK = "#" * LONG
+_SPELLED_BELOW = 5
 
 Masks = dict[int, str]
 """What to show in place of a word, by its index. An empty mask marks one of the last four digits, which stay."""
 
 
-def _numbered(words: str, start: int, step: int = 1) -> dict[str, str]:
-    return {word: str(start + step * place) for place, word in enumerate(words.split())}
-
-
-# Only the count and order of spoken digits matter here, not the value of the number that they make.
-_TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-_TENS |= _numbered("vingt trente quarante cinquante soixante", 20, 10) | {"vingts": "20"}
-_SPOKEN = (
-    _numbered("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", 0)
-    | _numbered("sixteen seventeen eighteen nineteen", 16)
-    | _numbered("zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize", 0)
-    | _numbered("null eins zwei drei vier fünf sechs sieben acht neun", 0)
-    | _numbered("cero uno dos tres cuatro cinco seis siete ocho nueve", 0)
-    | _numbered("零 一 二 三 四 五 六 七 八 九", 0)
-    | _TENS
-    | {"oh": "0", "o": "0", "nought": "0", "double": "#", "triple": "##", "treble": "##"}
-)
-# Words that do not end a number: pauses, separators, and the homophones that recognisers write for digits.
-_BRIDGES = dict.fromkeys(
-    ["uh", "um", "er", "erm", "euh", "dash", "hyphen", "tiret", "et", "then", "okay", "ok", "cent"], ""
-)
-_BRIDGES |= {"hundred": "#", "won": "1", "too": "2", "ate": "8"}
 _INTRODUCERS = {"is", "was", "est", "c'est"}
-_DIGIT = re.compile(r"\d")
 _TIME_OR_MEASURE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*|-?\d{1,6}\.\d+")
-
-
-def _digits(word: str) -> str:
-    return _SPOKEN.get(word) or ("" if word.isalpha() else "".join(_DIGIT.findall(word)))
-
-
-def _numbers(words: list[str]) -> Iterator[dict[int, str]]:
-    """Each run of digits, written or spoken, as the digits of each of its words."""
-    run: dict[int, str] = {}
-    bridge: dict[int, str] = {}
-    for index, word in enumerate([*words, ""]):
-        if digits := _digits(word):
-            if index - 1 in run and words[index - 1] in _TENS and word in _SPOKEN and len(digits) == 1:
-                run[index - 1] = run[index - 1][0]
-            run |= bridge
-            run[index], bridge = digits, {}
-        elif run and (word in _BRIDGES or (word == "and" and sum(map(len, run.values())) > 5)):
-            bridge[index] = _BRIDGES.get(word, "")
-        elif run:
-            yield run
-            run, bridge = {}, {}
 
 
 def _keep_last(words: list[str], run: dict[int, str]) -> Masks:
     masks, room = {}, KEPT
     for index, digits in reversed(run.items()):
-        partly = digits[-room:] if room > 0 and words[index] not in _SPOKEN else ""
+        partly = digits[-room:] if room > 0 and words[index] not in SPOKEN else ""
         masks[index] = "" if len(digits) <= room and room > 0 else HIDDEN + partly
         room -= len(digits)
     return masks
@@ -75,7 +34,11 @@ def _keep_last(words: list[str], run: dict[int, str]) -> Masks:
 
 def _spellings(sensitive: tuple[str, ...]) -> str:
     """The names as a pattern: `mot de passe` or `motdepasse`, and `pin` or `p i n`."""
-    parts = [words[0] if len(words) == 1 and len(words[0]) < 5 else words for words in map(split, sensitive) if words]
+    parts = [
+        words[0] if len(words) == 1 and len(words[0]) < _SPELLED_BELOW else words
+        for words in map(split, sensitive)
+        if words
+    ]
     return "|".join("[ _]?".join(map(re.escape, each)) for each in parts)
 
 
@@ -93,23 +56,45 @@ def is_sensitive(name: str, sensitive: tuple[str, ...]) -> bool:
 
 
 @cache
-def _weigher(sensitive: tuple[str, ...]) -> Callable[[str], int]:
-    """The most digits that a word can add to a number, or `LONG` if it could be part of a sensitive name."""
-    parts = re.compile("|".join(re.escape(max(words, key=len)) for words in map(split, sensitive) if words))
+def _marker(sensitive: tuple[str, ...]) -> Callable[[str], str]:
+    """A `#` for each digit that a word can add to a number, or a space if it ends one.
+
+    A word that could be a sensitive name counts as a long number. One that could help to spell a name is `?`.
+    """
+    names = [words for words in map(split, sensitive) if words]
+    parts = re.compile("|".join(re.escape(max(words, key=len)) for words in names))
+    short = " ".join(words[0] for words in names if len(words) == 1 and len(words[0]) < _SPELLED_BELOW)
 
     @lru_cache(maxsize=50_000)
-    def weight(word: str) -> int:
-        if parts.search(word):
-            return LONG
-        # Three letters may spell a name.
-        return 3 if len(word) == 1 and word.isalpha() and word != "a" else len(_digits(word) or _BRIDGES.get(word, ""))
+    def mark(word: str) -> str:
+        digits = digits_of(word) or BRIDGES.get(word, "" if word == "and" else None)
+        if parts.search(word) or (word in short and digits is not None):
+            return _LONG_MARK
+        return "#" * len(digits) if digits is not None else "?" if word in short else " "
 
-    return weight
+    return mark
 
 
 def is_harmless(words: list[str], sensitive: tuple[str, ...]) -> bool:
     """A quick test that clears most text."""
-    return sum(map(_weigher(sensitive), words)) < LONG
+    marks = "".join(map(_marker(sensitive), words))
+    return _LONG_MARK not in marks and "??" not in marks
+
+
+@lru_cache(maxsize=4096)
+def is_harmless_cell(cell: str, sensitive: tuple[str, ...]) -> bool:
+    """Escapes and calls aside, an entity cell has the words of its entities, so most need not be read."""
+    return is_harmless(split(written(read_cell(cell) or ()) if "\\" in cell or "(" in cell else cell), sensitive)
+
+
+def may_hide(said: list[str], heard: list[str], expected: str, predicted: str, sensitive: tuple[str, ...]) -> bool:
+    """False for most trials, and never for one with something to hide."""
+    return not (
+        is_harmless(said, sensitive)
+        and (said == heard or is_harmless(heard, sensitive))
+        and is_harmless_cell(expected, sensitive)
+        and (expected == predicted or is_harmless_cell(predicted, sensitive))
+    )
 
 
 def _secrets(entities: Iterable[Entity], sensitive: tuple[str, ...], inside: bool = False) -> Iterator[str]:
@@ -128,7 +113,7 @@ def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]
         return {}
     joined = " ".join(words)
     keywords = list(_keywords(sensitive).finditer(joined))
-    runs = list(_numbers(words))
+    runs = list(digit_runs(words))
     masks: Masks = {}
     for run in runs:
         if sum(map(len, run.values())) >= LONG:
@@ -150,8 +135,8 @@ def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]
 
 def _places(secret: list[str], words: list[str], runs: list[dict[int, str]]) -> list[int]:
     """Where a secret is spoken. A number that cannot be found may be any of the numbers."""
-    wanted = "".join(_digits(word) or word for word in secret)
-    spelled = [_digits(word) if word in _SPOKEN and word != "o" else word for word in words]
+    wanted = "".join(digits_of(word) or word for word in secret)
+    spelled = [digits_of(word) if word in SPOKEN and word != "o" else word for word in words]
     places: list[int] = []
     for start in range(len(words)):
         for form, target in ((spelled, wanted), (words, "".join(secret))):
@@ -161,7 +146,7 @@ def _places(secret: list[str], words: list[str], runs: list[dict[int, str]]) -> 
             places += range(start, end) if text == target else ()
     if places:
         return places
-    numbers = [index for run in runs for index in run] if _DIGIT.search(wanted) else []
+    numbers = [index for run in runs for index in run] if DIGIT.search(wanted) else []
     return numbers + [index for index, word in enumerate(words) if len(word) > 2 and word in wanted]
 
 
@@ -174,9 +159,10 @@ def hide_words(
     if not any(own):
         return own
     spread: tuple[Masks, Masks] = {}, {}
-    for equal, *sides in stretches(said, heard):
+    for tag, *bounds in stretches(said, heard):
+        sides = range(*bounds[:2]), range(*bounds[2:])
         for this, other in ((0, 1), (1, 0)):
-            if equal:
+            if tag == "equal":
                 pairs = zip(sides[this], sides[other], strict=True)
                 spread[this].update({i: own[other][j] for i, j in pairs if own[other].get(j)})
             elif this == 0 and any(own[0].get(i) for i in sides[0]):
@@ -207,7 +193,7 @@ def hide_text(text: str, sensitive: tuple[str, ...]) -> str:
 
 
 def hidden_digits(words: list[str], masks: Masks) -> str:
-    return "".join(_digits(words[index]) for index in sorted(masks) if masks[index])
+    return "".join(digits_of(words[index]) for index in sorted(masks) if masks[index])
 
 
 def hide_row(row: EntityRow, hidden: str, sensitive: tuple[str, ...]) -> EntityRow:
@@ -222,7 +208,7 @@ def hide_row(row: EntityRow, hidden: str, sensitive: tuple[str, ...]) -> EntityR
         shown = [value and hide_text(value, sensitive) for value in values]
         long = tuple(shown) != values
         for side, value in enumerate(values):
-            digits = "".join(map(_digits, split(value))) if value and shown[side] == value else ""
+            digits = "".join(map(digits_of, split(value))) if value and shown[side] == value else ""
             if len(digits) > 2 and digits in hidden:
                 shown[side] = HIDDEN
             elif len(digits) > KEPT and (long or (hidden and digits[:-KEPT] in hidden and len(digits) > 6)):

@@ -1,7 +1,10 @@
 """What a word is, in every script."""
 
+import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -12,8 +15,9 @@ _WORD = (
     rf"[[{_UNSPACED}]&&[\p{{L}}\p{{N}}\p{{M}}]]"
     rf"|[[\p{{L}}\p{{N}}'’]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}'’]--[{_UNSPACED}]]*"
 )
-# The same rule for ASCII, where a table is ten times quicker than the pattern.
-_ASCII = bytes(ord(c.lower() if c.isascii() and (c.isalnum() or c == "'") else " ") for c in map(chr, range(256)))
+# The same rule for Latin-1, which has no marks, and where a table is ten times quicker than the pattern.
+_LATIN = bytes(ord(c.lower() if c.isalnum() or c == "'" else " ") for c in map(chr, range(256)))
+_UNBROKEN = re.compile("[^ ]+")
 
 
 class Word(NamedTuple):
@@ -40,13 +44,43 @@ def _fold(word: str) -> str:
     return word.lower().replace("’", "'")
 
 
+def _blanked(text: str) -> str:
+    """Latin-1 text with its words folded, and a space for every other character."""
+    return text.replace("’", "'").encode("latin-1").translate(_LATIN).decode("latin-1")
+
+
 def split(text: str) -> list[str]:
     """The words that WER counts."""
     if text.isascii():
-        return text.encode().translate(_ASCII).decode().split()
-    return [_fold(word) for word in _pattern().findall(compose(text))]
+        return text.encode().translate(_LATIN).decode().split()
+    try:
+        return _blanked(text).split()
+    except UnicodeEncodeError:
+        return _fold(" ".join(_pattern().findall(compose(text)))).split()
 
 
-def locate(text: str) -> list[Word]:
-    """The words of `split`, with their positions in `compose(text)`."""
-    return [Word(_fold(match[0]), *match.span()) for match in _pattern().finditer(compose(text))]
+def _matches(composed: str) -> "Iterator[re.Match[str] | regex.Match[str]]":
+    try:
+        return _UNBROKEN.finditer(_blanked(composed))
+    except UnicodeEncodeError:
+        return _pattern().finditer(composed)
+
+
+def _with_symbol(composed: str, start: int) -> int:
+    return start - 1 if start and composed[start - 1] in "$€£¥₹" else start
+
+
+def locate(text: str, symbols: bool = False) -> list[Word]:
+    """The words of `split`, with their positions in `compose(text)`. `symbols` takes in the `$` of `$50`."""
+    text = compose(text)
+    return [
+        Word(_fold(match[0]), _with_symbol(text, match.start()) if symbols else match.start(), match.end())
+        for match in _matches(text)
+    ]
+
+
+def excerpt(text: str, start: int, stop: int) -> str:
+    """Some of the words of `split` as they were written, in lower case."""
+    text = compose(text)
+    found = list(islice(_matches(text), start, stop))
+    return text[_with_symbol(text, found[0].start()) : found[-1].end()].lower()

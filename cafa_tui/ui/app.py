@@ -11,8 +11,8 @@ from textual.widget import Widget
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
-from cafa_tui.review.analysis import prepare_workers
 from cafa_tui.review.session import Review
+from cafa_tui.review.workers import prepare_workers
 from cafa_tui.ui import themes
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.labelling import ask_reviewer

@@ -11,7 +11,7 @@ from cafa_tui.reports.figures import cier_sentence
 from cafa_tui.reports.tables import COLOURS, say
 from cafa_tui.reports.text import bar, counted, decimal, interval, percent, span
 from cafa_tui.review.groups import FAILED, grouping_columns, heat_map
-from cafa_tui.review.metrics import by_group
+from cafa_tui.review.metrics import measure
 from cafa_tui.review.selection import with_value
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.dialogs import Choice, Picker
@@ -129,7 +129,7 @@ class ConditionsView(GridView):
             self._tests = []
             self._bars.show(0, empty="Scoring each group…")
             self._heat.show(0)
-        self.fetch(lambda: (by_group(review, column), heat_map(review, column)), done)
+        self.fetch(lambda: (measure(review, column)[1], heat_map(review, column)), done)
 
     def moved(self) -> None:
         self._detail.redraw()

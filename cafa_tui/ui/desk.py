@@ -102,7 +102,6 @@ class Desk:
             if not self.scored:
                 self.measure()
             if passes[0] is SCORES and (baseline := self.review.baseline):
-                baseline.analysis.gentle = True
                 self.jobs.start("pairing", partial(pair_runs, baseline, self.review), lambda _: None, refuse)
             self._analyse(passes[1:])
 
@@ -110,7 +109,7 @@ class Desk:
             self.refusal = error
             self.app.call_later(self.app.action_quit)
 
-        self.review.analysis.progress, self.review.analysis.gentle, self.progress = report, True, ""
+        self.review.analysis.progress, self.progress = report, ""
         if passes:
             self.jobs.start("analysis", partial(self.review.analysis.ensure, passes[:1]), done, refuse)
 

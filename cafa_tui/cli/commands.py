@@ -1,0 +1,57 @@
+"""The list of commands, and how an error ends one."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from cafa_tui.cli import inspecting, labelling, launching, scoring
+from cafa_tui.cli.output import tell
+from cafa_tui.errors import CafaError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+COMMANDS = (
+    *(launching.demo, launching.review, scoring.score, inspecting.show, labelling.label, labelling.history),
+    *(scoring.compare, inspecting.sql, inspecting.report),
+)
+for command in COMMANDS:
+    app.command()(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"cafa-tui {version('cafa-tui')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Triage paired text and audio tests of a voice system.
+
+    Start with `cafa-tui demo`, or open a run of your own with `cafa-tui RUN`.
+    """
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """`cafa-tui RUN` stands for `cafa-tui review RUN`."""
+    if not arguments or arguments[0] in ("--help", "--version", *(command.__name__ for command in COMMANDS)):
+        return arguments
+    if arguments[0] == "-h":
+        return ["--help"]
+    first = arguments[0]
+    return (
+        ["review", *arguments] if first.startswith("-") or not first.isalpha() or os.path.lexists(first) else arguments
+    )
+
+
+def run(arguments: list[str]) -> None:
+    try:
+        app(_with_command(arguments), prog_name="cafa-tui")
+    except CafaError as error:
+        tell(*f"Error: {error.cause}".splitlines(), error.remedy)
+        sys.exit(2)

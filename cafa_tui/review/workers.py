@@ -1,0 +1,64 @@
+"""Sharing Python's work among processes, since its threads take turns."""
+
+import atexit
+import gc
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from cafa_tui.runs.tasks import CORES
+
+if TYPE_CHECKING:
+    from multiprocessing.pool import Pool
+
+T = TypeVar("T")
+_QUEUED = 2  # for each worker, so that it never waits for its next job
+
+
+def _prepare_worker(gentle: bool) -> None:
+    """Workers leave ctrl+c to their parent, and make no cycles to collect. Gentle ones give way to the screen."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.disable()
+    if gentle and hasattr(os, "nice"):
+        os.nice(19)
+
+
+@cache
+def _pool(workers: int, gentle: bool) -> "Pool":
+    import multiprocessing
+
+    pool = multiprocessing.get_context("spawn").Pool(workers, _prepare_worker, [gentle])
+    # Left running, it would try to stop itself after the modules that it needs have gone.
+    atexit.register(pool.terminate)
+    return pool
+
+
+def prepare_workers() -> None:
+    """Call before standard error is taken over: Python hands it to the process that tracks the pool's locks."""
+    if os.name == "posix":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()
+
+
+def shared_out(jobs: Iterable[Callable[[], T]], gentle: bool) -> Iterator[Callable[[], T]]:
+    """For each job in turn, what returns its result. Unless it is gentle, this process works when all others do."""
+    workers = CORES if gentle else CORES - 1
+    waiting: deque[Future[T]] = deque()
+    for job in jobs:
+        future: Future[T] = Future()
+        waiting.append(future)
+        if gentle or sum(not each.done() for each in waiting) <= _QUEUED * workers:
+            _pool(workers, gentle).apply_async(job, callback=future.set_result, error_callback=future.set_exception)
+        else:
+            try:
+                future.set_result(job())
+            except Exception as error:  # It is raised in its turn, so that the first fault is the one reported.
+                future.set_exception(error)
+        while waiting and (waiting[0].done() or len(waiting) > (_QUEUED if gentle else 4 * _QUEUED) * workers):
+            yield waiting.popleft().result
+    yield from (future.result for future in waiting)

@@ -1,0 +1,49 @@
+"""What was misheard, a stretch of words at a time, such as `fifty → fifteen`."""
+
+from cafa_tui.scoring.alignment import Stretch, stretches
+from cafa_tui.scoring.digits import DIGIT
+from cafa_tui.scoring.entities import same_value
+from cafa_tui.scoring.masking import Masks, once
+from cafa_tui.scoring.values import canonical
+from cafa_tui.scoring.words import excerpt
+
+Confusion = tuple[str, Stretch]
+
+
+def find_confusions(
+    said: str, heard: str, said_words: list[str], heard_words: list[str], language: str
+) -> list[Confusion]:
+    """A number that is merely written another way is not one."""
+    if said_words and not heard_words:
+        return [("(nothing heard)", ("delete", 0, 0, 0, 0))]
+    found = []
+    for stretch in stretches(said_words, heard_words):
+        if stretch[0] == "equal":
+            continue
+        _, said_start, said_stop, heard_start, heard_stop = stretch
+        left, right = " ".join(said_words[said_start:said_stop]), " ".join(heard_words[heard_start:heard_stop])
+        if DIGIT.search(left + right):
+            left = left and excerpt(said, said_start, said_stop)
+            right = right and excerpt(heard, heard_start, heard_stop)
+            if left and right and _same_number(left, right, language):
+                continue
+        found.append((_arrow(left, right), stretch))
+    return found
+
+
+def _same_number(left: str, right: str, language: str) -> bool:
+    # Words are quicker to read than figures, and most of them are no number.
+    words = right if DIGIT.search(left) else left
+    return bool(DIGIT.search(canonical(words, language).text)) and same_value(left, right, language)
+
+
+def _arrow(said: str, heard: str) -> str:
+    return f"{said or '∅'} → {heard or '∅'}"
+
+
+def masked_confusion(confusion: Confusion, words: tuple[list[str], list[str]], masks: tuple[Masks, Masks]) -> str:
+    text, (_, *bounds) = confusion
+    sides = list(zip(words, masks, (range(*bounds[:2]), range(*bounds[2:])), strict=True))
+    if not any(hidden.get(place) for _, hidden, places in sides for place in places):
+        return text
+    return _arrow(*(once(" ".join(hidden.get(i) or own[i] for i in places)) for own, hidden, places in sides))
