@@ -23,6 +23,7 @@ en | 2024-11-02 | November 2, 2024 | 2 Nov 2024 | the second of November twenty 
 en | 2024-11-02 | Saturday, November 2nd, 2024 | Sat, 2 Nov 2024 | 2024-11-02T00:00:00 | 02-Nov-2024 | Nov. 2, 2024
 en | 2024-11-23 | 23/11/2024 | 11/23/24 | 23.11.2024 | 23 Nov 24
 en | 2024-11 | November 2024 | nov 2024
+en | 1-5 | 1 - 5 | 1–5 | 1 to 5 | one to five
 en | 101112 | 10-11-12 | 10 11 12
 en | November 2 | 2nd of November | nov second
 en | 15:00 | 3 pm | 3:00 P.M. | three pm | 15:00:00
@@ -63,6 +64,8 @@ en | 3 pm | 3 am | 3 | 300
 en | a.b@c.org | ab@c.org | a-b@c.org
 en | true | false | 1 | 0 | yes
 en | a | 1 | oh | 0 | um | [um] |
+en | 1-5 | 15 | 5-1 | 1.5
+en | 5-10 | 510 | 9:55
 en | A+ | A- | A
 en | -A1 | A1
 de | 03/05/2024 | 2024-03-05 | 2024-05-03

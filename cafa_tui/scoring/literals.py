@@ -15,6 +15,7 @@ _DECIMAL_COMMA = wordset("bg ca cs da de el es et fi hr hu id it lt lv nb nl no 
 _NEUTRAL = Language(), Language(decimal_comma=True)
 _MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?$")
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
+_RANGE = re.compile(r"(\d) ?[-–] ?([1-9]\d?)")
 # Phone numbers with dots, and sort codes, which would pass for dates.
 _GROUPED_DIGITS = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d\d(?:\.\d\d){4}|\d\d?-\d\d?-\d\d")
 # Groups of letters and digits, none of them a long word: "gb29 nwbk 6016".
@@ -35,6 +36,8 @@ def read_literal(text: str, code: str) -> tuple[str, str]:
     text = _MIDNIGHT.sub("", text)
     if _YEAR_AND_MONTH.fullmatch(text):
         return text, ""
+    if (ends := _RANGE.fullmatch(text)) and int(ends[1]) < int(ends[2]):
+        text = f"{ends[1]} to {ends[2]}"
     if _GROUPED_DIGITS.fullmatch(text):
         return text.replace(".", "").replace("-", ""), ""
     tokens = Tokens(text, language)
