@@ -5,7 +5,7 @@ create macro stripped(cell) as case
     else regexp_replace(coalesce(cell, ''), '^[\s\pZ]+|[\s\pZ]+$', '', 'g')
 end;
 
-create macro folded(cell) as lower(nfc_normalize(regexp_replace(coalesce(cell, ''), '^[\s\pZ]+|[\s\pZ]+$', '', 'g')));
+create macro folded(cell) as lower(nfc_normalize(stripped(cell)));
 
 create macro is_given(cell) as regexp_matches(cell, '[^\s\pZ]');
 

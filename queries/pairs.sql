@@ -1,10 +1,4 @@
 -- Each trial beside the baseline's trial of the same test, condition and words.
-with spellings as (
-    select ours.condition as ours, theirs.condition as theirs
-    from (select distinct condition from run) as ours
-    join (select distinct condition from baseline) as theirs on folded(ours.condition) = folded(theirs.condition)
-)
-
 select
     candidate.trial_no,
     baseline.trial_no as baseline_no,
@@ -20,10 +14,9 @@ select
         or not list_has_all(string_split(baseline.wrong_entities, ' '), string_split(candidate.wrong_entities, ' '))
     else false end as new_high_risk
 from ({compared}) as candidate
-join spellings on candidate.condition = spellings.ours
 join baseline
     on candidate.test_id = baseline.test_id
-    and spellings.theirs = baseline.condition
+    and candidate.condition = baseline.condition
     and candidate.repetition = baseline.repetition
 where case
     when candidate.reference_text = baseline.reference_text then true

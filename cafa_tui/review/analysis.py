@@ -38,14 +38,14 @@ SCORES = Pass(
     "wer ceer substitutions deletions insertions word_errors reference_words ceer_error_count ceer_reference_count "
     "wrong_entities second_look",
 )
-CONFUSIONS = Pass("Grouping", "confusion_rows", batches.confusion_rows, 10_000, "confusions confusion_rows", _FAILED)
+CONFUSIONS = Pass("Grouping", "confusion_rows", batches.confusion_rows, 20_000, "confusions confusion_rows", _FAILED)
 FAILED_ENTITIES = Pass(
     "Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs entity_rows", _FAILED
 )
 OTHER_ENTITIES = Pass(
     "Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs", f"not ({_FAILED})"
 )
-MASKS = Pass("Masking", "masks", batches.masks, 10_000, "")
+MASKS = Pass("Masking", "masks", batches.masks, 20_000, "")
 MEANINGS = Pass(
     "Reading meaning",
     "meanings",

@@ -155,7 +155,8 @@ class Review:
         """Makes a table here from a query on another run."""
         with scratch_file() as path:
             name = literal(str(path))
-            source.store.run(f"copy ({source.scoped(query)}) to {name} (format parquet, compression uncompressed)")
+            quickly = "format parquet, compression uncompressed, dictionary_size_limit 100"
+            source.store.run(f"copy ({source.scoped(query)}) to {name} ({quickly})")
             self.store.run(f"create or replace table {table} as from read_parquet({name})")
 
     def columns(self) -> list[str]:
