@@ -3,16 +3,19 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
-from cafa_tui.model import Group, Row
+from cafa_tui.model import Group, Progress, Row
 from cafa_tui.policy import Policy, load_policy
+from cafa_tui.review.analysis import SCORES
 from cafa_tui.review.gate import Verdict, judge, mcnemar, same_suite
 from cafa_tui.review.metrics import overall
 from cafa_tui.review.session import Options, Review, open_review
 from cafa_tui.runs.store import literal, sql
 from cafa_tui.runs.summaries import read_summary
+from cafa_tui.runs.tasks import together
 
 Limits = Mapping[str, float | None]
 _PAIRING = threading.Lock()
@@ -80,10 +83,16 @@ def compare_files(
     """Also returns the sides that are runs, the candidate last. The candidate's policy holds for both."""
     policy: Policy = load_policy(options.policy, candidate)
     limits = {**policy.limits, **given}
-    options = replace(options, read_only=True)
-    sides = [
-        read_summary(path, options.encoding) or open_review(path, options, policy) for path in (baseline, candidate)
-    ]
+
+    def read(path: Path, progress: Progress | None) -> Review | Row:
+        if summary := read_summary(path, options.encoding):
+            return summary
+        review = open_review(path, replace(options, read_only=True, progress=progress), policy)
+        review.analysis.ensure([SCORES])
+        return review
+
+    # DuckDB works on one while Python works on the other. They end together, so one progress bar serves.
+    sides = together(partial(read, baseline, None), partial(read, candidate, options.progress))
     runs = [side for side in sides if isinstance(side, Review)]
     if len(runs) == 2:
         return compare_runs(runs[0], runs[1], limits, common), runs

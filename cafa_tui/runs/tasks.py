@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -45,3 +46,14 @@ def checkpoint(interrupt: Callable[[], None] | None = None) -> None:
         task.interrupt = interrupt or task.interrupt
         if task.cancelled:
             raise CancelledError
+
+
+def together(*works: Callable[[], T]) -> list[T]:
+    """Their results, from a thread each. The first error in their order, or ctrl+c, cancels the rest."""
+    tasks = [Task() for _ in works]
+    with ThreadPoolExecutor(len(works)) as threads:
+        try:
+            return list(threads.map(Task.run, tasks, works))
+        finally:
+            for task in tasks:
+                task.cancel()
