@@ -1,17 +1,7 @@
 -- Brings `labels` up to date with new entries.
 merge into labels
 using (
-    with latest as (
-        select
-            trial_no,
-            arg_max_null(stands, id) as tier,
-            arg_max(opinions, id) as opinions,
-            arg_max(note, id) as note,
-            arg_max(owner, id) as owner
-        from {entries}
-        group by trial_no
-        having trial_no is not null
-    ),
+    with latest as ({latest}),
 
     described as (
         select

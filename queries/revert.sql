@@ -1,17 +1,7 @@
 -- The entries that take back a step. A trial that has changed since is left alone.
 with step as (from journal where id between {first} and {last} and trial_no is not null),
 
-before as (
-    select
-        trial_no,
-        arg_max_null(stands, id) as tier,
-        arg_max(opinions, id) as opinions,
-        arg_max(note, id) as note,
-        arg_max(owner, id) as owner
-    from journal
-    where id < {first} and trial_no in (select trial_no from step)
-    group by trial_no
-)
+before as ({before})
 
 select
     trial_no, $reviewer, $action, step.test_id, step.condition, step.digest, step.occurrence,

@@ -41,5 +41,5 @@ select
     {more}
 from {run} as run
 left join {labels} as labels using (trial_no)
-left join {scores} as scores using (trial_no)
+{scored} join {scores} as scores using (trial_no)
 left join {meanings} as meanings using (trial_no)

@@ -111,7 +111,8 @@ class Driver:
             while not reached.is_set() and self.app.is_running:
                 await asyncio.sleep(0.002)
             if self.app.is_running:
-                await self.app.desk.jobs.idle()
+                while running := self.app.desk.jobs._running:
+                    await self.app.desk.jobs.wait(next(iter(running)))
                 await self.pilot.pause(0)
         await self.pilot.pause(0.02)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from support import COMMAND, failure, failures, read, row, save, tiers
+from support import COMMAND, csv_text, failure, failures, read, row, save, tiers
 
 from cafa_tui.errors import CafaError
 from cafa_tui.review import labelling
@@ -202,3 +202,15 @@ def test_parquet_gets_a_labelled_copy_that_is_kept_if_someone_edits_it(cli):
     edited = save(Path("run.labelled.csv").read_text().replace("L4", "L3"), "run.labelled.csv").read_bytes()
     assert cli("label", "run.parquet", "L1", "--trial", "B", "--reviewer", "ana").code == 2
     assert Path("run.labelled.csv").read_bytes() == edited
+
+
+@pytest.mark.parametrize("said", ["one line", "two\nlines", "a\n\ngap"])
+@pytest.mark.parametrize("ending", ["", "\n", "\n\n \n"])
+def test_labels_land_on_their_rows_whether_or_not_each_is_one_line(cli, said, ending):
+    def content(*given):
+        rows = [failure(f"T{n}", said if n == 1 else "fine", tier=tier) for n, tier in enumerate(given)]
+        return csv_text(rows).rstrip("\n") + ending
+
+    save(content("", "", "", "", ""))
+    cli("label", "run.csv", "L3", "--where", "test_id in ('T0', 'T3', 'T4')", "--yes", "--reviewer", "ana")
+    assert Path("run.csv").read_text() == content("L3", "", "", "L3", "L3")

@@ -13,6 +13,7 @@ from cafa_tui.runs.store import Store, among, sql
 
 Draft = tuple[Any, ...]
 """A trial's number, then a row of queries/journal_schema.sql's `entries` from `reviewer` on."""
+_REMEMBERED = 2000
 
 
 class Book:
@@ -32,6 +33,7 @@ class Book:
         self.saved = 0
         """The newest entry that had been written back when the file was read."""
         self.outside_edits = self.stale_tiers = 0
+        self._identities: dict[int, tuple[Any, ...]] = {}
         store.run(sql("label_tables"))
         if self.journal.exists():
             self.reconcile(check=True)
@@ -47,7 +49,8 @@ class Book:
             raise RunChangedError(self.journal.path.name)
         if last > self.last:
             self.store.append("incoming", journal.entries(self.last))
-            self.store.run(sql("match_entries", identities=_identities("test_id in (select test_id from incoming)")))
+            identities = sql("identities", condition="test_id in (select test_id from incoming)")
+            self.store.run(sql("match_entries", identities=identities))
             self._apply(self.last)
             self.last = last
         current = self.file.current_signature()
@@ -59,7 +62,7 @@ class Book:
         return current == self.file.signature
 
     def _apply(self, after: int) -> None:
-        self.store.run(sql("apply_entries", entries=f"journal where id > {after}"))
+        self.store.run(_applying(f"journal where id > {after}"))
 
     def reconcile(self, check: bool = False) -> None:
         """Logs the tiers that the file holds and the journal did not put there."""
@@ -70,7 +73,7 @@ class Book:
                 drafts = self._edits(journal)
             if drafts and self.read_only:
                 self.store.append("unlogged", ((trial, 0, now(), *rest) for trial, *rest in drafts))
-                self.store.run(sql("apply_entries", entries="unlogged"))
+                self.store.run(_applying("unlogged"))
             elif drafts:
                 self._commit(self._edits)
             self.outside_edits += sum(draft[2] == "outside edit" for draft in drafts)
@@ -95,8 +98,21 @@ class Book:
         self.stale_tiers = max(self.stale_tiers, sum(stale.values()))
         return drafts
 
+    def identities(self, trials: Sequence[int]) -> list[tuple[Any, ...]]:
+        """Rows of queries/identities.sql, in the run's order. Asking for a page beforehand makes its labels quicker."""
+        known = self._identities
+        if all(trial in known for trial in trials):
+            return sorted(known[trial] for trial in trials)
+        rows = self.store.rows(f"{sql('identities', condition=among(trials))} order by trial_no")
+        if len(rows) < _REMEMBERED:
+            self._identities = (known if len(known) < _REMEMBERED else {}) | {row[0]: row for row in rows}
+        return rows
+
     def _states(self, trials: Sequence[int]) -> list[tuple[Any, ...]]:
-        return self.store.rows(sql("label_states", identities=_identities(among(trials)))) if trials else []
+        """Each trial's identity, then whether the journal knows it, its tier and the opinions behind that."""
+        query = f"select trial_no, true, tier, opinions from labels where {among(trials)}"
+        states = {row[0]: row[1:] for row in self.store.rows(query)} if trials else {}
+        return [row + states.get(row[0], (False, None, "{}")) for row in self.identities(trials)]
 
     def _commit(self, draft: Callable[[Transaction], Iterable[Draft]]) -> range:
         """Adds entries under the journal's lock, and to the mirror only once they are durable."""
@@ -141,12 +157,15 @@ class Book:
 
     def revert(self, step: range, reviewer: str, action: str) -> range:
         """Puts trials back as they were before a step, except those that someone has changed since."""
-        query = sql("revert", first=str(step.start), last=str(step.stop - 1))
+        earlier = f"journal where id < {step.start} and trial_no in (select trial_no from step)"
+        query = sql(
+            "revert", first=str(step.start), last=str(step.stop - 1), before=sql("latest_states", entries=earlier)
+        )
         return self._commit(lambda _: self.store.rows(query, reviewer=reviewer, action=action))
 
 
-def _identities(condition: str) -> str:
-    return sql("identities", condition=condition)
+def _applying(entries: str) -> str:
+    return sql("apply_entries", latest=sql("latest_states", entries=entries))
 
 
 def _from_file(trial: int, identity: list[Any], action: str, old: str | None, tier: str) -> Draft:

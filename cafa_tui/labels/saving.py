@@ -14,7 +14,7 @@ from cafa_tui.labels.journal import Journal, Save
 from cafa_tui.runs.exporting import in_parts, run_columns, write_csv
 from cafa_tui.runs.file import RunFile, signature
 from cafa_tui.runs.store import sql
-from cafa_tui.runs.writing import copy_access, draft_beside, put_in_place, write_draft
+from cafa_tui.runs.writing import copy_access, draft_beside, lingering, put_in_place, write_draft
 
 SAFE = "The labels are safe in the journal"
 
@@ -54,7 +54,7 @@ def _save_in_place(book: Book) -> bool:
     if tiers:
         if not os.access(file.real, os.W_OK):
             raise PermissionError(0, "it is read-only")
-        with draft_beside(file.real) as draft:
+        with draft_beside(file.real) as draft, lingering(file.real):
             try:
                 write_draft(file, draft, tiers, before)
                 save = Save(through, before, signature(draft.stat()), done=False)

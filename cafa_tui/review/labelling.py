@@ -74,6 +74,12 @@ def apply(review: Review, changes: Sequence[Change]) -> list[str | None]:
     return standing
 
 
+def foresee(trials: Sequence[Trial]) -> None:
+    """Works out what a label on any of these trials will be attached to, so that its key need not."""
+    if trials:
+        trials[0].review.book.identities([trial.number for trial in trials])
+
+
 def decide(trial: Trial, decision: Decision) -> Trial:
     """One trial, whose tier the reviewer has just seen. In the trial that is returned, only the tier is up to date."""
     review, remarks = trial.review, (decision.note, decision.owner, decision.origin)

@@ -140,6 +140,8 @@ class Review:
         needs = needed_by(query) if needs is None else set(needs)
         self.analysis.ensure(needs)
         tables = {p.table: p.table if p in needs else f"(from {p.table} where false)" for p in (SCORES, MEANINGS)}
+        # Every trial has its scores by now, and an inner join is the quicker kind.
+        tables["scored"] = "inner" if SCORES in needs else "left"
         slots = {"run": "run", "labels": "labels", "more": "", "reveal": str(self.reveal), **tables, **slots}
         names = names_in(query)
         views = [f"{name} as not materialized (\n{sql(name, **slots)})" for name in VIEWS if name in names]

@@ -10,7 +10,7 @@ from cafa_tui.review.analysis import CONFUSIONS, FAILED_ENTITIES, OTHER_ENTITIES
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Review
 from cafa_tui.review.trials import Trial, query_trials
-from cafa_tui.runs.store import among, sql
+from cafa_tui.runs.store import sql
 
 
 class Suggestion(NamedTuple):
@@ -40,10 +40,12 @@ def suggest(trial: Trial) -> Suggestion | None:
 
 def _from_labels(trial: Trial) -> Suggestion | None:
     review = trial.review
-    digest = review.store.value(f"select digest from ({sql('identities', condition=among([trial.number]))})")
+    ((_, _, _, digest, *_),) = review.book.identities([trial.number])
     texts = {name: trial[name] for name in ("reference_text", "asr_transcript")}
+    same_texts = " and ".join(f"{name} = ${name}" for name in texts)
+    query = sql("same_evidence", identities=sql("identities", condition=same_texts))
     for source in filter(None, (review, review.baseline)):
-        for tier, test_id, condition in source.table(sql("same_evidence"), digest=digest, **texts).rows:
+        for tier, test_id, condition in source.table(query, digest=digest, **texts).rows:
             place = f"{test_id} {condition}" if source is review else source.file.name
             return Suggestion(tier, f"same evidence as in {place}")
     former = review.store.value(sql("former_label"), test_id=trial["test_id"], condition=trial["condition"])

@@ -7,6 +7,7 @@ import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -23,8 +24,11 @@ def _prepare_worker(gentle: bool) -> None:
     """Workers leave ctrl+c to their parent, and make no cycles to collect. Gentle ones give way to the screen."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    if gentle and hasattr(os, "nice"):
-        os.nice(19)
+    if gentle:
+        # Each system has one of these, both or neither.
+        with suppress(AttributeError, OSError):
+            os.nice(19)
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 @cache

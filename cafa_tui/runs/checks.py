@@ -56,7 +56,7 @@ def _unread_values(store: Store, file: RunFile) -> list[str]:
 
 
 def _repeats(store: Store) -> list[str]:
-    store.run(sql("repeats"))
+    store.run(sql("repeats", identities=sql("identities", condition="hash(test_id, condition) in (from shared)")))
     found = store.rows(
         "select count(*) over (), test_id, condition from repeats join run using (trial_no) "
         "where repeats.repetition > 1 order by trial_no limit 1"

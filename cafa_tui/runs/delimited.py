@@ -7,7 +7,8 @@ line, tidying, and changing one cell while every other character stays.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice, pairwise
 from typing import TextIO
 
 from cafa_tui.errors import CafaError
@@ -174,7 +175,7 @@ class Layout:
             line += _count_lines(match[0])
         return line
 
-    def rewrite(self, stream: TextIO, tiers: dict[int, str]) -> Iterator[str]:
+    def rewrite(self, stream: TextIO, tiers: dict[int, str], trials: int) -> Iterator[str]:
         """The whole file, with these trials' tier cells changed. The column is added if there is none."""
         added = "" if TIER in self.names else self.grammar.delimiter
 
@@ -185,27 +186,36 @@ class Layout:
 
         header = self._row.match(self.header) if added else None
         yield self.preamble + (put(header, TIER) if header else self.header)
-        number, done, last = 0, len(self.preamble + self.header), max(tiers)
+        if not added and self._lines_of_trials(stream) == trials:
+            # Each line is a trial, so only those that change need be parsed.
+            for passed, number in pairwise([0, *sorted(tiers)]):
+                yield from islice(stream, number - passed - 1)
+                if not (row := self._row.match(next(stream, ""))):
+                    raise self._fault(
+                        "its cells cannot be told apart", _count_lines(self.preamble + self.header) + number
+                    )
+                yield put(row, tiers[number])
+            yield from iter(partial(stream.read, ROW_LIMIT), "")
+            return
+        stream.seek(0)
+        number = 0
         for match, trial in self._records(stream):
             number += trial
-            done += match.end() - match.start()
             if trial and (added or number in tiers):
                 yield put(match, tiers.get(number, ""))
             elif added and match.re is self._row and likeness(self.grammar.cells(match[0])) >= 4:
                 yield put(match, TIER)
             else:
                 yield match[0]
-            if number == last and not added:
-                yield from _rest(stream, done)
-                return
 
-
-def _rest(stream: TextIO, done: int) -> Iterator[str]:
-    """What follows the first `done` characters, without parsing it."""
-    stream.seek(0)
-    while chunk := stream.read(ROW_LIMIT):
-        yield chunk[max(done, 0) :]
-        done -= len(chunk)
+    def _lines_of_trials(self, stream: TextIO) -> int:
+        """How many lines follow the header, blank ones at the end aside. The stream is left at the first."""
+        start = len(self.preamble + self.header)
+        stream.read(start)
+        lines = max((number for number, line in enumerate(stream, 1) if not line.isspace()), default=0)
+        stream.seek(0)
+        stream.read(start)
+        return lines
 
 
 def _count_lines(text: str) -> int:

@@ -39,7 +39,7 @@ class Lines:
         lines = (number for number, (_, trial) in enumerate(self._records(stream), 1) if trial)
         return next(line for count, line in enumerate(lines, 1) if count == trial_no)
 
-    def rewrite(self, stream: TextIO, tiers: dict[int, str]) -> Iterator[str]:
+    def rewrite(self, stream: TextIO, tiers: dict[int, str], _trials: int) -> Iterator[str]:
         """The whole file, with these trials' tiers changed. The key is added to the lines that lack it."""
         number = 0
         for line, trial in self._records(stream):

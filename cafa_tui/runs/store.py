@@ -19,6 +19,7 @@ from cafa_tui.runs.tasks import checkpoint
 
 QUERIES = Path(import_module("cafa_tui.queries").__path__[0])
 MEMORY_LIMIT = "2800MB"
+_PAINT_SECONDS = 0.015
 
 
 class QueryError(CafaError):
@@ -85,7 +86,7 @@ class Store:
             }
         )
         self._local = threading.local()
-        self._deferred: threading.Thread | None = None
+        self._deferred: tuple[threading.Thread, threading.Event] | None = None
         self._fault: BaseException | None = None
         self.run(sql("macros", formula=literal(FORMULA), plain_number=literal(PLAIN_NUMBER)))
 
@@ -97,9 +98,11 @@ class Store:
         )
 
     def defer(self, work: Callable[[], None]) -> None:
-        """Starts a change without waiting for it. Every later statement, in any thread, does wait."""
+        """Makes a change once the screen has been painted. Every later statement, in any thread, waits for it."""
+        needed = threading.Event()
 
         def run() -> None:
+            needed.wait(_PAINT_SECONDS)
             try:
                 work()
             except BaseException as error:
@@ -108,11 +111,12 @@ class Store:
         self._finish_deferred()
         thread = threading.Thread(target=run)
         thread.start()
-        self._deferred = thread
+        self._deferred = thread, needed
 
     def _finish_deferred(self) -> None:
-        if (thread := self._deferred) and thread is not threading.current_thread():
-            thread.join()
+        if (deferred := self._deferred) and deferred[0] is not threading.current_thread():
+            deferred[1].set()
+            deferred[0].join()
         if self._fault:
             raise self._fault
 

@@ -12,6 +12,9 @@ from uuid import uuid4
 from cafa_tui.errors import RunChangedError
 from cafa_tui.runs.file import RunFile, rescue_of, signature
 
+_SLICE = 1 << 24
+"""A draft goes to disk this much at a time, since a label's commit waits for all that is on its way there."""
+
 
 def copy_access(source: Path, target: Path, at_least: int = 0) -> None:
     """Gives a file of ours the owner and permissions of the run, as far as we may."""
@@ -45,13 +48,23 @@ def draft_beside(target: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def lingering(path: Path) -> contextlib.AbstractContextManager[object]:
+    """Freeing a large file is slow. Held open, a replaced one is freed after the journal's lock has been let go."""
+    return path.open("rb") if os.name == "posix" else contextlib.nullcontext()
+
+
 def write_draft(file: RunFile, draft: Path, tiers: dict[int, str], expected: str) -> None:
     """Writes the run with these tiers, provided that it is still the file whose trials were numbered."""
     assert file.text is not None
     with file.open() as stream, draft.open("w", encoding=stream.encoding, newline="") as out:
         if signature(os.fstat(stream.fileno())) != expected:
             raise RunChangedError(file.name)
-        out.writelines(file.text.rewrite(stream, tiers))
+        unsynced = 0
+        for piece in file.text.rewrite(stream, tiers, file.trials):
+            unsynced += out.write(piece)
+            if unsynced > _SLICE:
+                unsynced = 0
+                os.fsync(out.fileno())
         out.flush()
         os.fsync(out.fileno())
     copy_access(file.real, draft)

@@ -1,6 +1,7 @@
 """The app: it starts the main screen, and hands it keys strictly in the order in which they were typed."""
 
 import asyncio
+import gc
 import sys
 from contextlib import suppress
 
@@ -85,6 +86,9 @@ def run_app(review: Review, view: View, first: int | None, theme: str) -> None:
     prepare_workers()
     # A thread that writes or scores in the background hands Python's lock back to the screen sooner.
     sys.setswitchinterval(0.0005)
+    # Collecting cycles stops every thread. It is brief if it is frequent, and skips all that has been loaded.
+    gc.freeze()
+    gc.set_threshold(2000, 5, 200)
     app = CafaApp(review, view, first, theme)
     app.run()
     if app.desk.refusal:

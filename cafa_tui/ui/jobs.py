@@ -69,10 +69,6 @@ class Jobs:
             await asyncio.wait([waiting], timeout=seconds)
             waiting.cancel()
 
-    async def idle(self) -> None:
-        while self._running:
-            await self.wait(next(iter(self._running)))
-
     def close(self) -> None:
         for name in list(self._running):
             self.cancel(name)

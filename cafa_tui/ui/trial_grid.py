@@ -9,6 +9,7 @@ from cafa_tui.reports.diffs import what_changed
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, say, tier_text
 from cafa_tui.reports.text import cell, decimal
+from cafa_tui.review.labelling import foresee
 from cafa_tui.review.selection import Listing
 from cafa_tui.review.shielding import shown_cell
 from cafa_tui.review.trials import Trial, fetch_trials
@@ -85,6 +86,7 @@ class TrialGrid(Grid):
         if len(self._pages) > _PAGES_KEPT:
             del self._pages[max(self._pages, key=lambda kept: abs(kept - page))]
         self._pages.setdefault(page, trials)
+        self._jobs.start(f"foresee {page % 4}", partial(foresee, trials), lambda _: None, after=BREATH)
 
     def _drop_pages(self) -> None:
         self._jobs.cancel("prefetch")
