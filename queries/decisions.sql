@@ -10,6 +10,7 @@ select
     trial_no,
     coalesce(label_owner, default_owner(attribution), 'no owner') as owner,
     impact_level as tier,
+    label_note as note,
     decided.reviewers,
     audio_task_success is not true or label_note is not null or label_owner is not null as notable
 from trials

@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
 from rich.console import Console
-from support import failure, mixed, row, sample, save
+from support import failure, failures, mixed, row, sample, save
 
 from cafa_tui.reports.diffs import Alignment
 from cafa_tui.review.groups import backlog
@@ -165,3 +165,13 @@ def test_text_stays_text_everywhere(cli):
     for text in (*pages, *(result.out + result.err for result in printed)):
         assert "[/b]" in text
         assert not re.search("[\x1b\x9b\u202e]", text)
+
+
+@pytest.mark.parametrize("name", ["minutes.md", "minutes.html"])
+def test_a_note_on_a_group_is_written_once(cli, name):
+    run = save(failures(5))
+    cli("label", run, "L3", "--where", "trial_no % 2 = 1", "--note", "retrain digits", "--yes", "--reviewer", "ana")
+    cli("label", run, "L3", "--where", "trial_no % 2 = 0", "--yes", "--reviewer", "ana")
+    cli("report", run, "--out", name)
+    text = Path(name).read_text()
+    assert (text.count("retrain digits"), text.count("as above")) == (1, 2)

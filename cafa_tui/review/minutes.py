@@ -51,7 +51,7 @@ def gather(review: Review, since: datetime | None) -> Minutes:
     rows = review.table(
         f"select owner, count(*) over (partition by owner), trial_no, reviewers from {decided} where notable "
         f"qualify row_number() over (partition by owner order by tier desc, trial_no) <= {_DECISIONS_AN_OWNER} "
-        "order by owner, tier desc, trial_no",
+        "order by owner, tier desc, note, trial_no",
         since=start,
     ).rows
     owners: dict[str, Owner] = {}
