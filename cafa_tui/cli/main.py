@@ -7,7 +7,7 @@ import sys
 
 def main() -> None:
     # Commands make millions of rows and next to no cycles. At the end, the system frees them sooner than Python would.
-    gc.set_threshold(100_000)
+    gc.disable()
     atexit.register(gc.freeze)
     from cafa_tui.cli.commands import run
 

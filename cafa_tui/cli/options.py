@@ -36,7 +36,9 @@ def reading(encoding: str, language: str, policy: Path | None, read_only: bool =
 
 def open_run(path: Path, options: "Options", reviewer: str = "", blind: bool = False) -> "Review":
     from cafa_tui.review.session import open_review
+    from cafa_tui.review.workers import start_workers
 
+    start_workers(path)
     with reading_notice(path):
         review = open_review(path, options)
     review.identify(reviewer, blind)

@@ -82,19 +82,18 @@ class Analysis:
     def is_done(self, each: Pass) -> bool:
         return self._done[each] >= self._file.trials
 
-    def ensure(self, passes: Iterable[Pass], last: int | None = None) -> None:
+    def ensure(self, passes: Iterable[Pass], reached: Callable[[int], None] = lambda trial_no: None) -> None:
         """Does the work, or waits for the thread that is doing it. A cancelled pass goes on from where it stopped."""
-        last = min(last or self._file.trials, self._file.trials)
         for each in sorted(passes, key=PASSES.index):
-            while self._done[each] < last:
+            while not self.is_done(each):
                 checkpoint()
                 if self._locks[each].acquire(timeout=0.05):
                     try:
-                        self._fill(each, last)
+                        self._fill(each, reached)
                     finally:
                         self._locks[each].release()
 
-    def _fill(self, each: Pass, last: int) -> None:
+    def _fill(self, each: Pass, reached: Callable[[int], None]) -> None:
         first, total = self._done[each], self._file.trials
         # A batch costs a query, but only many batches are shared out evenly.
         size = each.batch // 5 if self._gentle else min(max(total // 20, each.batch // 4), each.batch)
@@ -103,10 +102,11 @@ class Analysis:
             cases = self.cases(f"trial_no between {start + 1} and {start + size} and {each.condition}")
             return partial(batches.run_batch, each.work, cases, self.settings)
 
-        jobs = map(job, range(first, last, size))
+        jobs = map(job, range(first, total, size))
         for result in shared_out(jobs, self._gentle) if total > _WORTH_A_POOL * each.batch else jobs:
             self._store.append(each.table, self.refusing_broken_cells(result))
             self._done[each] = min(self._done[each] + size, total)
+            reached(self._done[each])
             if self.progress:
                 self.progress(each.title, self._done[each], total)
 

@@ -13,6 +13,7 @@ from cafa_tui.review.analysis import SCORES
 from cafa_tui.review.gate import Verdict, judge, mcnemar, same_suite
 from cafa_tui.review.metrics import overall
 from cafa_tui.review.session import Options, Review, open_review
+from cafa_tui.review.workers import start_workers
 from cafa_tui.runs.store import literal, sql
 from cafa_tui.runs.summaries import read_summary
 from cafa_tui.runs.tasks import together
@@ -91,6 +92,7 @@ def compare_files(
         review.analysis.ensure([SCORES])
         return review
 
+    start_workers(candidate)
     # DuckDB works on one while Python works on the other. They end together, so one progress bar serves.
     sides = together(partial(read, baseline, None), partial(read, candidate, options.progress))
     runs = [side for side in sides if isinstance(side, Review)]

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
@@ -13,6 +12,7 @@ from cafa_tui.review.session import Review
 from cafa_tui.review.shielding import shielded
 from cafa_tui.runs.columns import SCORED, SCORED_MEANING
 from cafa_tui.runs.exporting import in_parts, run_columns, write_csv, writing_csv
+from cafa_tui.runs.store import sql
 from cafa_tui.runs.writing import copy_access, draft_beside
 
 _UNREAD = ", run.control_cell, run.audio_cell, if(blind_reviewer() is null, run.tier_cell, null) as tier_cell"
@@ -61,14 +61,16 @@ def write_text(review: Review, path: Path, text: str) -> None:
 @contextmanager
 def writing_scored_trials(review: Review, path: Path, condition: str, meaning: bool) -> Iterator[None]:
     """The file appears if the block ends well. It is a run in its own right, so nothing in it is masked."""
-    columns = run_columns(review.store, review.file, SCORED + SCORED_MEANING * meaning)
-    query = in_parts(f"select {columns} from trials where {condition}", "trial_no")
+    worked_out = SCORED + SCORED_MEANING * meaning
+    columns = run_columns(review.store, review.file, worked_out)
+    query = sql("scored_trials", columns=columns, worked_out=", ".join(worked_out), condition=condition)
     needs = needed_by(query)
     # A condition may look at other trials. The rest of a row depends on its own, and is written as it is scored.
     review.analysis.ensure(needed_by(condition))
     rows = review.scoped(query, needs=(), more=_UNREAD, **{each.table: each.table for each in needs})
-    prepare = partial(review.analysis.ensure, needs)
-    with output(review, path) as draft, writing_csv(review.store, rows, review.file.trials, draft, prepare):
+    with output(review, path) as draft, writing_csv(review.store, rows, review.file.trials, draft) as ready:
+        review.analysis.ensure(needs - {SCORES})
+        review.analysis.ensure([SCORES], ready)
         yield
 
 

@@ -4,11 +4,13 @@ import atexit
 import gc
 import os
 import signal
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from cafa_tui.runs.tasks import CORES
@@ -18,6 +20,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _QUEUED = 2  # for each worker, so that it never waits for its next job
+_WORTH_STARTING = 5_000_000  # bytes
+_STARTING = threading.Lock()
+_pools: "dict[bool, Pool]" = {}
 
 
 def _prepare_worker(gentle: bool) -> None:
@@ -31,14 +36,26 @@ def _prepare_worker(gentle: bool) -> None:
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
-@cache
-def _pool(workers: int, gentle: bool) -> "Pool":
-    import multiprocessing
+def _pool(gentle: bool, method: str = "spawn") -> "Pool":
+    with _STARTING:
+        if gentle not in _pools:
+            import multiprocessing
 
-    pool = multiprocessing.get_context("spawn").Pool(workers, _prepare_worker, [gentle])
-    # Left running, it would try to stop itself after the modules that it needs have gone.
-    atexit.register(pool.terminate)
-    return pool
+            pool = _pools[gentle] = multiprocessing.get_context(method).Pool(_count(gentle), _prepare_worker, [gentle])
+            # Left running, it would try to stop itself after the modules that it needs have gone.
+            atexit.register(pool.terminate)
+        return _pools[gentle]
+
+
+def _count(gentle: bool) -> int:
+    return CORES if gentle else CORES - 1
+
+
+def start_workers(run: Path) -> None:
+    """Call before a command opens a run. While there is one thread, Linux can copy this process, imports and all."""
+    large = os.path.isfile(run) and run.stat().st_size > _WORTH_STARTING  # noqa: PTH113 - it never raises
+    if large and sys.platform == "linux" and CORES > 1 and threading.active_count() == 1:
+        _pool(False, "fork")
 
 
 def prepare_workers() -> None:
@@ -51,13 +68,13 @@ def prepare_workers() -> None:
 
 def shared_out(jobs: Iterable[Callable[[], T]], gentle: bool) -> Iterator[Callable[[], T]]:
     """For each job in turn, what returns its result. Unless it is gentle, this process works when all others do."""
-    workers = CORES if gentle else CORES - 1
+    workers = _count(gentle)
     waiting: deque[Future[T]] = deque()
     for job in jobs:
         future: Future[T] = Future()
         waiting.append(future)
         if gentle or sum(not each.done() for each in waiting) <= _QUEUED * workers:
-            _pool(workers, gentle).apply_async(job, callback=future.set_result, error_callback=future.set_exception)
+            _pool(gentle).apply_async(job, callback=future.set_result, error_callback=future.set_exception)
         else:
             try:
                 future.set_result(job())

@@ -31,15 +31,14 @@ def run_columns(store: Store, file: RunFile, added: Sequence[str] = ()) -> str:
 
 
 @contextmanager
-def writing_csv(
-    store: Store, rows: str, count: int, draft: Path, prepare: Callable[[int], None] = lambda last: None
-) -> Iterator[None]:
+def writing_csv(store: Store, rows: str, count: int, draft: Path) -> Iterator[Callable[[int], None]]:
     """Writes the query `rows` for each range from `$first` to `$last`, up to `count`. It is whole when the block ends.
 
     Each core sorts a part of its own, which bounds the memory and takes half the time of one sort that they share.
-    `prepare` is given each part's last number, while the parts before it are being written.
+    The block can say how many rows are ready, to have them written meanwhile.
     """
     size = min(max(-(-count // (2 * CORES)), _LEAST_PART), _ROW_GROUP)
+    parts: list[Future[None]] = []
 
     def write_part(start: int, earlier: Future[None] | None) -> None:
         with scratch_file() as part:
@@ -53,14 +52,15 @@ def writing_csv(
             with part.open("rb") as written, draft.open("ab") as out:
                 shutil.copyfileobj(written, out, 1 << 23)
 
-    threads, latest = ThreadPoolExecutor(CORES), None
+    def ready(last: int) -> None:
+        while (start := len(parts) * size) < max(count, 1) and min(start + size, count) <= last:
+            parts.append(threads.submit(write_part, start, parts[-1] if parts else None))
+
+    threads = ThreadPoolExecutor(CORES)
     try:
-        for start in range(0, max(count, 1), size):
-            prepare(start + size)
-            latest = threads.submit(write_part, start, latest)
-        yield
-        if latest:
-            latest.result()
+        yield ready
+        ready(count)
+        parts[-1].result()
     finally:
         threads.shutdown(cancel_futures=True)
 

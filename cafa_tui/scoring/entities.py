@@ -50,7 +50,7 @@ _HALF_CHARACTER = re.compile(r"(?i)(\\ud[89ab]..\\ud[c-f]..|\\[^u])|\\ud[89a-f].
 _TOO_DEEP = f"is nested more than {DEPTH_LIMIT} deep"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def read_cell(cell: str | None) -> tuple[Entity, ...] | None:
     """The entities of a cell, or None where it is blank."""
     if cell is None or (cell[:1] != "{" and cell.strip().lower() in _BLANK):

@@ -81,7 +81,7 @@ def is_harmless(words: list[str], sensitive: tuple[str, ...]) -> bool:
     return _LONG_MARK not in marks and "??" not in marks
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def is_harmless_cell(cell: str, sensitive: tuple[str, ...]) -> bool:
     """Escapes and calls aside, an entity cell has the words of its entities, so most need not be read."""
     return is_harmless(split(written(read_cell(cell) or ()) if "\\" in cell or "(" in cell else cell), sensitive)

@@ -89,6 +89,7 @@ def run_app(review: Review, view: View, first: int | None, theme: str) -> None:
     # Collecting cycles stops every thread. It is brief if it is frequent, and skips all that has been loaded.
     gc.freeze()
     gc.set_threshold(2000, 5, 200)
+    gc.enable()
     app = CafaApp(review, view, first, theme)
     app.run()
     if app.desk.refusal:
