@@ -1,13 +1,15 @@
 """Real processes: on a terminal, side by side, and killed."""
 
 import resource
+import signal
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 from crashes import crash_once
-from support import csv_text, failures, row, save, tiers
+from support import csv_text, failure, failures, row, save, tiers
 from terminal import COMMAND, Terminal
 
 
@@ -73,17 +75,36 @@ def test_the_app_refuses_bad_input_before_it_takes_the_screen(cli):
         assert (result.code, words in result.err) == (2, True)
 
 
+def refusal_within_a_gigabyte(content):
+    limit = partial(resource.setrlimit, resource.RLIMIT_AS, (2**30,) * 2)
+    done = subprocess.run([*COMMAND, "score", save(content)], capture_output=True, text=True, preexec_fn=limit)
+    assert done.returncode == 2, done.stderr[-500:]
+    return done.stderr
+
+
 @pytest.mark.parametrize(
     "cells",
     [{"said": "x" * 150_000_000}, {"said": "a " * 500_000}, {"expected": "[" * 900_000}],
     ids=["row", "words", "depth"],
 )
 def test_input_past_a_limit_is_refused_within_a_gigabyte(cells):
-    save(csv_text([row(**cells), row("B")]))
-    done = subprocess.run(
-        [*COMMAND, "score", "run.csv"],
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**30,) * 2),
-    )
-    assert (done.returncode, "line 2" in done.stderr) == (2, True), done.stderr[-500:]
+    assert "line 2" in refusal_within_a_gigabyte(csv_text([row(**cells), row("B")]))
+
+
+def test_a_large_run_with_a_ragged_row_is_refused_within_a_gigabyte():
+    assert "line 100002" in refusal_within_a_gigabyte(csv_text(failures(100_000)) + "a,b\n")
+
+
+def test_ctrl_c_ends_a_query_without_a_traceback():
+    endless = "select sum(hash(range)) from range(10000000000000)"
+    command = [*COMMAND, "sql", save([failure(), failure()]), endless]
+    # A shell starts its background jobs, and so perhaps these tests, with ctrl+c ignored.
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heeding) as process:
+        try:
+            assert "Notice" in process.stderr.readline()
+            time.sleep(0.5)
+            process.send_signal(signal.SIGINT)
+            assert (process.wait(60), process.stderr.read().strip()) == (130, "")
+        finally:
+            process.kill()

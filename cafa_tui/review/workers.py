@@ -26,11 +26,13 @@ _pools: "dict[bool, Pool]" = {}
 
 
 def _prepare_worker(gentle: bool) -> None:
-    """Workers leave ctrl+c to their parent, and make no cycles to collect. Gentle ones give way to the screen."""
+    """Workers leave ctrl+c to their parent, end in silence with it, and make no cycles to collect."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     gc.disable()
     if gentle:
-        # Each system has one of these, both or neither.
+        # It gives way to the screen, by as many of these means as the system has.
         with suppress(AttributeError, OSError):
             os.nice(19)
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

@@ -81,6 +81,7 @@ class Store:
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
                 "python_enable_replacements": False,
+                "async_threads": 1,  # More are no quicker on local files, and each reserves memory.
                 "memory_limit": MEMORY_LIMIT,
                 "temp_directory": str(Path(_scratch().name) / uuid4().hex),
             }
@@ -132,6 +133,10 @@ class Store:
             raise CancelledError from error
         except duckdb.Error as error:
             raise QueryError(str(error).split("\n\nLINE")[0].strip()) from error
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # DuckDB's form of ctrl+c
+                raise KeyboardInterrupt from None
+            raise
 
     @contextmanager
     def apart(self) -> Iterator[None]:
