@@ -7,6 +7,8 @@ Runs are written to the folder once and kept. Memory is read from /proc, so this
 
 import argparse
 import contextlib
+import os
+import random
 import re
 import shutil
 import statistics
@@ -35,57 +37,67 @@ def megabytes(pid):
     return 0
 
 
-def timed(command, times=1, before=lambda: None):
-    """The median seconds and the peak memory, which is sampled twice a second."""
-    seconds, samples = [], [0]
+def timed(command):
+    """The seconds, and the peak memory, which is sampled five times a second."""
+    samples = [0]
 
     def watch(process):
         while process.returncode is None:
-            time.sleep(0.5)
+            time.sleep(0.2)
             samples.append(megabytes(process.pid))
 
-    for _ in range(times):
-        before()
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        threading.Thread(target=watch, args=[process], daemon=True).start()
-        assert process.wait() == 0 or "compare" in command, command
-        seconds.append(time.perf_counter() - start)
-    return f"{statistics.median(seconds):.2f} s" + f", {max(samples):,.0f} MB" * (min(seconds) > 2)
+    start = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    threading.Thread(target=watch, args=[process], daemon=True).start()
+    assert process.wait() == 0 or "compare" in command, command
+    return time.perf_counter() - start, max(samples)
+
+
+def fresh(source, run):
+    run.with_name(f"{run.name}.labels.sqlite").unlink(missing_ok=True)
+    shutil.copyfile(source, run)
+    os.sync()
 
 
 def commands(source, baseline, run, size, peers):
-    def fresh():
-        run.with_name(f"{run.name}.labels.sqlite").unlink(missing_ok=True)
-        shutil.copyfile(source, run)
-
-    def ours(*arguments, before=lambda: None):
-        return timed([*COMMAND, *arguments], 5 if size < 1000 else 3 if size < PEERS_UP_TO else 1, before)
-
-    out, middle = run.with_name("out"), f"T-{size // 12:07}"
-    fresh()
-    yield "`score --out`", ours("score", run, "--out", out)
-    if peers:
-        yield "`cafa-ivr score`", timed([BIN / "cafa-ivr", "score", "--input", run, "--out", out])
-    yield "`score`", ours("score", run)
-    one = "label", run, "L4", "--trial", middle, "--condition", "clean", "--reviewer", "bench"
-    yield "`label`, one trial, with write-back", ours(*one, before=fresh)
-    if peers:
-        yield "VisiData, load and save", timed([BIN / "vd", "--motd-url=", "-b", run, "-y", "-o", out / "vd.csv"])
+    """Each round runs every command once, so that a change in the machine's speed falls on all alike."""
+    out, middle, shuffled = run.with_name("out"), f"T-{size // 12:07}", run.with_name(f"shuffled-{size}.csv")
+    ours = {
+        "`score --out`": ["score", run, "--out", out],
+        "`score`": ["score", run],
+        "`label`, one trial, with write-back": ["label", run, "L4", "--trial", middle, "--condition", "clean"],
+    }
     if size <= PEERS_UP_TO:
-        yield "`--help`", ours("--help")
-        yield "`score --meaning`", ours("score", run, "--meaning")
-        yield "`compare`", ours("compare", "--baseline", baseline, "--candidate", run)
-        yield "`report`", ours("report", run, "--out", out / "minutes.html")
-        yield "`show`", ours("show", run, middle)
-        yield "`sql to_label`", ours("sql", run, "to_label")
-        yield "`history`", ours("history", run)
-        yield (
-            "`label`, every trial",
-            ours("label", run, "L2", "--where", "true", "--yes", "--reviewer", "b", before=fresh),
-        )
-        yield "`score`, with every trial in the journal", ours("score", run)
-    fresh()
+        header, *lines = source.read_bytes().splitlines(keepends=True)
+        random.Random(0).shuffle(lines)
+        shuffled.write_bytes(header + b"".join(lines))
+        ours |= {
+            "`score --out`, rows shuffled": ["score", shuffled, "--out", out],
+            "`compare`": ["compare", "--baseline", baseline, "--candidate", run],
+            "`report`": ["report", run, "--out", out / "minutes.html"],
+            "`--help`": ["--help"],
+            "`score --meaning`": ["score", run, "--meaning"],
+            "`show`": ["show", run, middle],
+            "`sql to_label`": ["sql", run, "to_label"],
+            "`history`": ["history", run],
+            "`label`, every trial": ["label", run, "L2", "--where", "true", "--yes"],
+            "`score`, with every trial in the journal": ["score", run],
+        }
+    theirs = {
+        "`cafa-ivr score`": [BIN / "cafa-ivr", "score", "--input", run, "--out", out],
+        "VisiData, load and save": [BIN / "vd", "--motd-url=", "-b", run, "-y", "-o", run.with_name("saved.csv")],
+    }
+    everything = (theirs if peers else {}) | {name: [*COMMAND, *arguments] for name, arguments in ours.items()}
+    results = {name: [] for name in everything}
+    for _ in range(5 if size < PEERS_UP_TO else 3 if size == PEERS_UP_TO else 1):
+        for name, command in everything.items():
+            if "journal" not in name:
+                fresh(source, run)
+            results[name].append(timed(command))
+    for name, rounds in results.items():
+        seconds, memory = zip(*rounds, strict=True)
+        yield name, f"{statistics.median(seconds):.2f} s" + f", {max(memory):,.0f} MB" * (size >= PEERS_UP_TO)
+    fresh(source, run)
 
 
 def milliseconds(*seconds):
@@ -106,6 +118,12 @@ def keys(app, key, count=60):
         time.sleep(0.05)
 
 
+def labels_while_saving(app):
+    for _ in range(3):
+        app.send("\x13")
+        yield from keys(app, "2", 20)
+
+
 def screens(baseline, run, size, peers):
     def step(typed, wanted):
         time.sleep(0.3)
@@ -121,18 +139,23 @@ def screens(baseline, run, size, peers):
             if not re.search(r"[a-z] \d+%", app.text.splitlines()[-2]):
                 return
 
+    def loading(command, wanted):
+        with Terminal(command) as app:
+            return app.wait_for(wanted, 600)
+
+    openings = {"first screen, with quadrant counts": ([*COMMAND, run], "What changed")}
     if peers:
-        with Terminal([BIN / "vd", "--motd-url=", run]) as app:
-            yield "VisiData, load", f"{app.wait_for(lambda text: f'{size} rows' in text.replace(',', '')):.2f} s"
-    with Terminal([*COMMAND, run, "--reviewer", "bench"]) as app:
-        yield "first screen, with quadrant counts", f"{app.wait_for('What changed', 600):.2f} s"
-        if size > PEERS_UP_TO:
-            return
+        openings["VisiData, load"] = [BIN / "vd", "--motd-url=", run], lambda t: f"{size} rows" in t.replace(",", "")
+    rounds = [[loading(*each) for each in openings.values()] for _ in range(3)]
+    for name, seconds in zip(openings, zip(*rounds, strict=True), strict=True):
+        yield name, f"{statistics.median(seconds):.2f} s"
+    if size > PEERS_UP_TO:
+        return
+    with Terminal([*COMMAND, run]) as app:
         app.wait_for("▶ ")
-        yield "move, 95th percentile, from the first screen on", milliseconds(*keys(app, "j", 30))
-        yield "label, likewise", milliseconds(*keys(app, "3", 30))
-        app.send("\x13")
-        yield "label, from the start of a write-back", milliseconds(*keys(app, "2", 20))
+        yield "move, from the first screen on", milliseconds(*keys(app, "j", 40))
+        yield "label, likewise", milliseconds(*keys(app, "3", 40))
+        yield "label, with a write-back every 20", milliseconds(*labels_while_saving(app))
         until_idle()
         yield (
             "all background work done after",
@@ -140,15 +163,17 @@ def screens(baseline, run, size, peers):
         )
         app.send("a")
         app.wait_for(" 1 of ")
-        yield "move, when idle", milliseconds(*keys(app, "j", 40))
-        yield "label, when idle", milliseconds(*keys(app, "4", 20))
+        yield "move, when idle", milliseconds(*keys(app, "j", 60))
+        yield "label, when idle", milliseconds(*keys(app, "4", 60))
         app.wait_for("· saved")
         yield "open a trial", step("\r", "Words  WER")
         step("a", "All trials")
         yield "quadrant", step("d", "· DOWNSTREAM_OR_TEST")
         step("a", "All trials")
         step("ower", "▶ wer")
-        yield "sort", step("\r", "WER▼")
+        yield "sort by WER", step("\r", "WER▼")
+        step("aoreference_text", "▶ reference_text")
+        yield "sort by a whole text", step("\r", lambda text: "Order by" not in text and "▶ " in text)
         step("a/savings", " savings ")
         yield "search", step("\r", "“savings”")
         step("afwer > 0.3", "SQL: wer > 0.3")
@@ -179,14 +204,14 @@ def main():
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir(), "cafa-tui-benchmark"))
     options = parser.parse_args()
     options.folder.mkdir(exist_ok=True)
+    os.environ["CAFA_REVIEWER"] = "bench"
     tables = {"commands": {}, "app": {}}
     for size in options.sizes:
         source, baseline, run = (options.folder / f"{name}-{size}.csv" for name in ("source", "baseline", "run"))
         for path, seed in ((source, 1), (baseline, 2))[: 1 + (size <= PEERS_UP_TO)]:
             if not path.exists():
                 make_run.write(size, path, seed)
-        run.with_name(f"{run.name}.labels.sqlite").unlink(missing_ok=True)
-        shutil.copyfile(source, run)
+        fresh(source, run)
         peers = size <= PEERS_UP_TO and not options.no_peers
         parts = {"commands": commands(source, baseline, run, size, peers), "app": screens(baseline, run, size, peers)}
         for part in [options.only] if options.only else parts:
