@@ -3,10 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
-from support import ROOT, mixed, sample, save
+from support import ROOT, mixed, row, sample, save
 
 from cafa_tui.errors import CafaError
+from cafa_tui.model import View
 from cafa_tui.review.console import saved_queries
+from cafa_tui.review.selection import Listing
 from cafa_tui.review.session import open_review
 from cafa_tui.runs.columns import OPTIONAL, REQUIRED
 
@@ -111,3 +113,12 @@ def test_a_run_may_have_columns_named_like_anything_in_our_queries(cli):
         return texts
 
     assert results("wide.csv") == results("plain.csv")
+
+
+@pytest.mark.parametrize("quadrant", [None, "SPEECH_ATTRIBUTABLE"])
+def test_a_listing_by_sentence_is_the_same_at_its_top_and_below(quadrant):
+    rows = [row(f"T{n}", f"say {n * 7 % 900:03}", audio=n % 2) for n in range(900)]
+    listing = Listing(open_review(save(rows)), View(quadrant, order="reference_text", descending=True))
+    listed = [n + 1 for n in sorted(range(0, 900, 2 if quadrant else 1), key=lambda n: -(n * 7 % 900))]
+    assert [n for start in range(0, listing.count, 32) for n in listing.numbers(start, start + 32)] == listed
+    assert (listing.count, listing.position(listed[5])) == (len(listed), 5)

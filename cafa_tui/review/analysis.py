@@ -12,7 +12,7 @@ from cafa_tui.model import Progress
 from cafa_tui.review.workers import shared_out
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import Store, sql
-from cafa_tui.runs.tasks import checkpoint
+from cafa_tui.runs.tasks import CORES, checkpoint
 from cafa_tui.scoring import batches
 from cafa_tui.scoring.evidence import Settings
 
@@ -96,7 +96,7 @@ class Analysis:
     def _fill(self, each: Pass, reached: Callable[[int], None]) -> None:
         first, total = self._done[each], self._file.trials
         # A batch costs a query, but only many batches are shared out evenly.
-        size = each.batch // 5 if self._gentle else min(max(total // 20, each.batch // 4), each.batch)
+        size = each.batch // 5 if self._gentle else min(max(total // (4 * CORES), each.batch // 4), each.batch)
 
         def job(start: int) -> Callable[[], list[Any]]:
             cases = self.cases(f"trial_no between {start + 1} and {start + size} and {each.condition}")

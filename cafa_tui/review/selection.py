@@ -1,6 +1,8 @@
 """Choosing trials: a view as a SQL condition, and as a list whose rows stay put."""
 
 import unicodedata
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import count
 
 from cafa_tui.errors import CafaError
@@ -13,6 +15,9 @@ _SEARCHED = (
     *("test_id", "condition", "reference_text", "asr_transcript", "expected_intent", "predicted_intent"),
     *("label_note", "label_owner"),
 )
+_SENTENCES = ("reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json")
+_TOP = 256
+_BEHIND = ThreadPoolExecutor(1, "sorting")
 _NEAR = 2000
 _serial = count()
 
@@ -75,9 +80,24 @@ class Listing:
 
     def __init__(self, review: Review, view: View) -> None:
         self.review, self.view = review, view
-        self.table = table_name("listing")
+        self._table = table_name("listing")
         query = review.scoped(view_query(review, view, "trial_no"))
-        self.count: int = review.store.value(f"create table {self.table} as {query}")
+        fill = partial(review.store.value, f"create table {self._table} as {query}")
+        self._filling: Future[int] | None = None
+        self._top: list[int] = []
+        # Sorting by sentences is slow, so the top is found first. No label can change what the rest will be.
+        if view.order in _SENTENCES and not (view.where or view.search or view.groups):
+            self._top = [trial for (trial,) in review.store.rows(f"{query} limit {_TOP}")]
+            self.count: int = review.value(f"select count(*) from trials where {condition_of(review, view)}")
+            self._filling = _BEHIND.submit(fill)
+        else:
+            self.count = fill()
+
+    @property
+    def table(self) -> str:
+        if self._filling:
+            self._filling.result()
+        return self._table
 
     def close(self) -> None:
         self.review.store.run(f"drop table if exists {self.table}")
@@ -88,6 +108,8 @@ class Listing:
         return Group("this view", f"trial_no in (select trial_no from {self.table})")
 
     def numbers(self, start: int, stop: int) -> list[int]:
+        if stop <= len(self._top):
+            return self._top[start:stop]
         query = f"select trial_no from {self.table} where rowid >= {start} and rowid < {stop} order by rowid"
         return [trial for (trial,) in self.review.store.rows(query)]
 
