@@ -32,6 +32,7 @@ from cafa_tui.scoring.masking import hide_text
         ("12345678", "12345678"),
         ("nine hundred twenty one thousand four hundred sixty two dollars", None),
         ("my p in is 4821", "my p in is •••"),
+        ("my cv v2 is 123", "my cv ••• is •••"),
         ("I forgot my pin", None),
         ("spinning 7351", None),
         ("2026-01-02T10:11:12Z", None),
@@ -43,6 +44,7 @@ def test_text_on_its_own(text, shown):
 
 _PIECES = ["1234", "56", "7", "nine", "twenty", "double", "hundred", "oh", "o", "uh", "and", "the", "is", "a"]
 _PIECES += ["p", "i", "n", "in", "pi", "t", "pin", "pins", "password", "pass", "word", "mot", "de", "passe", "tulip"]
+_PIECES += ["cv", "v2", "v's", "ns", "l'p"]
 
 
 @settings(max_examples=1500)
@@ -55,10 +57,21 @@ def test_the_quick_test_clears_nothing_that_would_be_hidden(text):
 
 
 @pytest.mark.parametrize(
-    "cell", ['{"\\u0070in": "heron"}', "{'pin': str('heron')}", '{"card": ["a", 4012888877771881]}']
+    "cell",
+    [
+        '{"\\u0070in": "heron"}',
+        "{'pin': str('heron')}",
+        "{'p_i_n': 'heron'}",
+        "{'phone': 'seven three one five five five two six one'}",
+        '{"card": 4.012e15}',
+        '{"card": ["a", 4012888877771881]}',
+        '{"card": {"groups": [4012, null, 77771]}}',
+    ],
 )
 def test_a_secret_is_hidden_however_its_cell_is_written(cli, cell):
-    assert not LEAK.search(cli("sql", save([failure(expected=cell)]), "from trials", "--json").out)
+    (shown,) = cli("sql", save([failure(expected=cell)]), "from trials", "--json").json
+    assert "•••" in shown["expected_entities_json"]
+    assert not LEAK.search(str(shown))
 
 
 SECRET = [

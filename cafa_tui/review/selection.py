@@ -100,7 +100,11 @@ class Listing:
         return self._table
 
     def close(self) -> None:
-        self.review.store.run(f"drop table if exists {self.table}")
+        drop = partial(self.review.store.run, f"drop table if exists {self._table}")
+        if self._filling:
+            self._filling.add_done_callback(lambda _: drop())
+        else:
+            drop()
 
     @property
     def group(self) -> Group:

@@ -20,6 +20,7 @@ from cafa_tui.runs.tasks import checkpoint
 QUERIES = Path(import_module("cafa_tui.queries").__path__[0])
 MEMORY_LIMIT = "2800MB"
 _PAINT_SECONDS = 0.015
+_MAKING_SCRATCH = threading.Lock()
 
 
 class QueryError(CafaError):
@@ -60,14 +61,19 @@ def among(numbers: Sequence[int]) -> str:
 
 
 @cache
-def _scratch() -> "tempfile.TemporaryDirectory[str]":
+def _scratch_folder() -> "tempfile.TemporaryDirectory[str]":
     return tempfile.TemporaryDirectory(prefix="cafa-tui-", ignore_cleanup_errors=True)
+
+
+def _scratch() -> Path:
+    with _MAKING_SCRATCH:
+        return Path(_scratch_folder().name)
 
 
 @contextmanager
 def scratch_file() -> Iterator[Path]:
     """A name in the one private folder that DuckDB may still use once it is sealed."""
-    path = Path(_scratch().name) / uuid4().hex
+    path = _scratch() / uuid4().hex
     try:
         yield path
     finally:
@@ -83,7 +89,7 @@ class Store:
                 "python_enable_replacements": False,
                 "async_threads": 1,  # More are no quicker on local files, and each reserves memory.
                 "memory_limit": MEMORY_LIMIT,
-                "temp_directory": str(Path(_scratch().name) / uuid4().hex),
+                "temp_directory": str(_scratch() / uuid4().hex),
             }
         )
         self._local = threading.local()
@@ -94,7 +100,7 @@ class Store:
     def seal(self) -> None:
         """From here on, no statement reaches a user's file, an extension or a setting."""
         self.run(
-            f"set allowed_directories = {literal([_scratch().name])};"
+            f"set allowed_directories = {literal([str(_scratch())])};"
             "set enable_external_access = false; set lock_configuration = true"
         )
 

@@ -19,6 +19,9 @@ Masks = dict[int, str]
 """What to show in place of a word, by its index. An empty mask marks one of the last four digits, which stay."""
 
 
+# An escape, a Python call or string, a list that may have empty items, or an exponent.
+_READS_OTHERWISE = re.compile(r"[\\('[]|\d\.?[eE]")
+_SUFFIX = re.compile("(?<=.)(?:s|code|number|hash|value)$")
 _INTRODUCERS = {"is", "was", "est", "c'est"}
 _TIME_OR_MEASURE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*|-?\d{1,6}\.\d+")
 
@@ -68,9 +71,10 @@ def _marker(sensitive: tuple[str, ...]) -> Callable[[str], str]:
     @lru_cache(maxsize=50_000)
     def mark(word: str) -> str:
         digits = digits_of(word) or BRIDGES.get(word, "" if word == "and" else None)
-        if parts.search(word) or (word in short and digits is not None):
+        spelling = any(piece and _SUFFIX.sub("", piece) in short for piece in re.split(r"[\d']", word))
+        if parts.search(word) or (spelling and digits is not None):
             return _LONG_MARK
-        return "#" * len(digits) if digits is not None else "?" if word in short else " "
+        return "#" * len(digits) if digits is not None else "?" if spelling else " "
 
     return mark
 
@@ -83,8 +87,8 @@ def is_harmless(words: list[str], sensitive: tuple[str, ...]) -> bool:
 
 @lru_cache(maxsize=1 << 15)
 def is_harmless_cell(cell: str, sensitive: tuple[str, ...]) -> bool:
-    """Escapes and calls aside, an entity cell has the words of its entities, so most need not be read."""
-    return is_harmless(split(written(read_cell(cell) or ()) if "\\" in cell or "(" in cell else cell), sensitive)
+    """Plain JSON has the words of its entities, so most cells need not be read."""
+    return is_harmless(split(written(read_cell(cell) or ()) if _READS_OTHERWISE.search(cell) else cell), sensitive)
 
 
 def may_hide(said: list[str], heard: list[str], expected: str, predicted: str, sensitive: tuple[str, ...]) -> bool:
