@@ -1,4 +1,4 @@
-"""Cancelling work that runs in another thread."""
+"""Work that runs in other threads, and cancelling it."""
 
 import os
 import threading

@@ -1,6 +1,6 @@
 """Times every command and view beside cafa-ivr and VisiData, and prints the tables of docs/speed.md.
 
-python tests/benchmarks/speed.py [--sizes 360 100000 1000000 10000000] [--no-peers] [--folder DIR]
+python tests/benchmarks/speed.py [--sizes 360 100000 1000000 10000000] [--no-peers] [--only PART] [--folder DIR]
 
 Runs are written to the folder once and kept. Memory is read from /proc, so this is for Linux.
 """
