@@ -3,6 +3,7 @@
 select coalesce(string_agg(concat_ws(
     chr(31),
     trial_no,
+    if(audio_task_success is false, '1', '0'),
     unseparated(reference_text),
     unseparated(asr_transcript),
     unseparated(coalesce(expected_entities_json, '')),

@@ -51,7 +51,7 @@ _PIECES += ["cv", "v2", "v's", "ns", "l'p"]
 @given(st.lists(st.sampled_from(_PIECES), max_size=8).map(" ".join))
 def test_the_quick_test_clears_nothing_that_would_be_hidden(text):
     sensitive = (*SENSITIVE, "pan")
-    with mock.patch("cafa_tui.scoring.masking.is_harmless", return_value=False):
+    with mock.patch("cafa_tui.scoring.screening.Screen.clears", return_value=False):
         thorough = hide_text(text, sensitive)
     assert hide_text(text, sensitive) == thorough
 

@@ -7,6 +7,7 @@ from support import ROOT, mixed, row, sample, save
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
+from cafa_tui.review.analysis import PASSES
 from cafa_tui.review.console import saved_queries
 from cafa_tui.review.selection import Listing
 from cafa_tui.review.session import open_review
@@ -122,3 +123,14 @@ def test_a_listing_by_sentence_is_the_same_at_its_top_and_below(quadrant):
     listed = [n + 1 for n in sorted(range(0, 900, 2 if quadrant else 1), key=lambda n: -(n * 7 % 900))]
     assert [n for start in range(0, listing.count, 32) for n in listing.numbers(start, start + 32)] == listed
     assert (listing.count, listing.position(listed[5])) == (len(listed), 5)
+
+
+def test_analyses_give_the_same_rows_together_and_apart():
+    secret = row("PIN", "it is 7351", "it is 7359", audio=0, expected={"pin": "7351"}, found={"pin": "7359"})
+    run = save([*mixed(), secret, row("LONG", "use 123456789", "use 123456780", expected={"card": 123456789})])
+    together, apart = open_review(run), open_review(run)
+    together.analysis.ensure(PASSES)
+    for each in PASSES:
+        apart.analysis.ensure([each])
+    for query in {f"from {each.table} order by all" for each in PASSES}:
+        assert together.store.rows(query) == apart.store.rows(query) != []

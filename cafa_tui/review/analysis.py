@@ -27,6 +27,7 @@ class Pass:
     names: str
     """The columns and views that depend on it."""
     condition: str = "true"
+    """The trials that it has any use for."""
 
 
 _FAILED = "audio_task_success is false"
@@ -40,10 +41,10 @@ SCORES = Pass(
 )
 CONFUSIONS = Pass("Grouping", "confusion_rows", batches.confusion_rows, 20_000, "confusions confusion_rows", _FAILED)
 FAILED_ENTITIES = Pass(
-    "Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs entity_rows", _FAILED
+    "Comparing entities", "entity_rows", batches.failed_entities, 4000, "entity_diffs entity_rows", _FAILED
 )
 OTHER_ENTITIES = Pass(
-    "Comparing entities", "entity_rows", batches.entity_rows, 4000, "entity_diffs", f"not ({_FAILED})"
+    "Comparing entities", "entity_rows", batches.other_entities, 4000, "entity_diffs", f"not ({_FAILED})"
 )
 MASKS = Pass("Masking", "masks", batches.masks, 20_000, "")
 MEANINGS = Pass(
@@ -84,31 +85,37 @@ class Analysis:
 
     def ensure(self, passes: Iterable[Pass], reached: Callable[[int], None] = lambda trial_no: None) -> None:
         """Does the work, or waits for the thread that is doing it. A cancelled pass goes on from where it stopped."""
-        for each in sorted(passes, key=PASSES.index):
+        wanted = sorted(passes, key=PASSES.index)
+        for each in wanted:
             while not self.is_done(each):
                 checkpoint()
                 if self._locks[each].acquire(timeout=0.05):
                     try:
-                        self._fill(each, reached)
+                        # A command has one thread, and waits for all. In the app, no pass may wait for a slower one.
+                        abreast = [other for other in wanted if self._done[other] == self._done[each]]
+                        self._fill([each] if self._gentle else abreast, reached)
                     finally:
                         self._locks[each].release()
 
-    def _fill(self, each: Pass, reached: Callable[[int], None]) -> None:
-        first, total = self._done[each], self._file.trials
+    def _fill(self, passes: list[Pass], reached: Callable[[int], None]) -> None:
+        """Passes that are done together share the fetching of their trials, and the reading of words and cells."""
+        slowest, total = min(passes, key=lambda each: each.batch), self._file.trials
+        batch, wanted = slowest.batch, " or ".join(each.condition for each in passes)
         # A batch costs a query, but only many batches are shared out evenly.
-        size = each.batch // 5 if self._gentle else min(max(total // (4 * CORES), each.batch // 4), each.batch)
+        size = batch // 5 if self._gentle else min(max(total // (4 * CORES), batch // 4), batch)
 
         def job(start: int) -> Callable[[], list[Any]]:
-            cases = self.cases(f"trial_no between {start + 1} and {start + size} and {each.condition}")
-            return partial(batches.run_batch, each.work, cases, self.settings)
+            cases = self.cases(f"trial_no between {start + 1} and {start + size} and ({wanted})")
+            return partial(batches.run_batch, [each.work for each in passes], cases, self.settings)
 
-        jobs = map(job, range(first, total, size))
-        for result in shared_out(jobs, self._gentle) if total > _WORTH_A_POOL * each.batch else jobs:
-            self._store.append(each.table, self.refusing_broken_cells(result))
-            self._done[each] = min(self._done[each] + size, total)
-            reached(self._done[each])
+        jobs = map(job, range(self._done[slowest], total, size))
+        for result in shared_out(jobs, self._gentle) if total > _WORTH_A_POOL * batch else jobs:
+            for each, rows in zip(passes, self.refusing_broken_cells(result), strict=True):
+                self._store.append(each.table, rows)
+                self._done[each] = min(self._done[each] + size, total)
+            reached(self._done[slowest])
             if self.progress:
-                self.progress(each.title, self._done[each], total)
+                self.progress(slowest.title, self._done[slowest], total)
 
     def cases(self, condition: str) -> str:
         return str(self._store.value(sql("cases", condition=condition)))

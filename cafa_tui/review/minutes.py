@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from cafa_tui.labels.journal import timestamp
 from cafa_tui.model import Row
+from cafa_tui.review.analysis import CONFUSIONS, SCORES
 from cafa_tui.review.comparison import compare_runs
 from cafa_tui.review.gate import Verdict
 from cafa_tui.review.groups import backlog
@@ -46,6 +47,7 @@ class Minutes:
 
 
 def gather(review: Review, since: datetime | None) -> Minutes:
+    review.analysis.ensure([SCORES, CONFUSIONS])
     start = timestamp(since) if since else ""
     decided = f"({sql('decisions')})"
     rows = review.table(

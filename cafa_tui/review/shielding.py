@@ -7,7 +7,8 @@ from cafa_tui.review.analysis import MASKS
 from cafa_tui.review.selection import table_name
 from cafa_tui.review.session import Review
 from cafa_tui.runs.store import identifier, literal, sql
-from cafa_tui.scoring.masking import HIDDEN, is_sensitive
+from cafa_tui.scoring.masking import HIDDEN
+from cafa_tui.scoring.screening import is_sensitive
 
 # These identify a trial, however many digits they have.
 NEVER_MASKED = {"test_id", "condition", "audio_path"}

@@ -79,13 +79,9 @@ def _values(table: str, rows: list[tuple[Any, ...]]) -> str:
 def query_trials(review: Review, numbers: Sequence[int], query: str) -> list[Row]:
     """Runs a query in which `trials` holds only these, with every column worked out."""
     analysis, chosen = review.analysis, among(numbers)
-    cases = analysis.cases(chosen)
-    tables = {
-        table: _values(
-            table, analysis.refusing_broken_cells(partial(batches.run_batch, work, cases, analysis.settings))
-        )
-        for table, work in (("scores", batches.scores), ("meanings", batches.meanings))
-    }
+    job = partial(batches.run_batch, [batches.scores, batches.meanings], analysis.cases(chosen), analysis.settings)
+    scores, meanings = analysis.refusing_broken_cells(job)
+    tables = {"scores": _values("scores", scores), "meanings": _values("meanings", meanings)}
     tables |= {"run": f"(from run where {chosen})", "labels": f"(from labels where {chosen})"}
     return review.store.table(review.scoped(query, needs=(), **tables)).records()
 

@@ -1,48 +1,80 @@
 """The work done on every trial of a run, a batch at a time. Each function yields the rows of one table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from cafa_tui.scoring.alignment import count_edits
 from cafa_tui.scoring.confusions import find_confusions
 from cafa_tui.scoring.entities import COSTS, BrokenCellError, differences, read_cell
 from cafa_tui.scoring.evidence import Evidence, Settings, as_cell, evidence_of, language_code
-from cafa_tui.scoring.masking import may_hide
+from cafa_tui.scoring.screening import screen_for
 from cafa_tui.scoring.words import split
 
-Case = tuple[int, str, str, str, str, str]
-"""Trial number, said, heard, expected entities, predicted entities, language."""
-Results = Iterator[tuple[Any, ...]]
-Work = Callable[[Iterable[Case], Settings], Results]
+Case = tuple[int, bool, str, str, list[str], list[str], str, str, str]
+"""Trial number, whether it failed, said, heard, the words of each, expected and predicted entities, language."""
+Row = tuple[Any, ...]
+Work = Callable[[list[Case], Settings], Iterator[Row]]
+_AT_ONCE = 64  # So few cases stay in the processor's cache from one work to the next.
 
 
-def scores(cases: Iterable[Case], _settings: Settings) -> Results:
-    last, said_words = None, []
-    for trial, said, heard, expected_cell, predicted_cell, language in cases:
-        if said != last:
-            last, said_words = said, split(said)
-        substitutions, deletions, insertions = (0, 0, 0) if said == heard else count_edits(said_words, split(heard))
+def scores(cases: list[Case], _settings: Settings) -> Iterator[Row]:
+    for trial, _, _, _, said, heard, expected_cell, predicted_cell, language in cases:
+        substitutions, deletions, insertions = (0, 0, 0) if said is heard else count_edits(said, heard)
         expected = read_cell(expected_cell)
         predicted = expected if predicted_cell == expected_cell else read_cell(predicted_cell)
         if expected is None:
-            yield trial, len(said_words), substitutions, deletions, insertions, None, None, None
+            yield trial, len(said), substitutions, deletions, insertions, None, None, None
             continue
-        errors, wrong = 0, []
+        errors, names = 0, None
         if predicted is not expected:
-            for _, name, _, status in differences(expected, predicted or (), language_code(language)):
+            wrong = []
+            for _place, name, _found, status in differences(expected, predicted or (), language_code(language)):
                 if COSTS[status]:
                     errors += COSTS[status]
                     wrong.append(name)
-        names = " ".join(wrong) if wrong else None
-        yield trial, len(said_words), substitutions, deletions, insertions, len(expected), errors, names
+            names = " ".join(wrong) or None
+        yield trial, len(said), substitutions, deletions, insertions, len(expected), errors, names
 
 
-def _each(cases: Iterable[Case], settings: Settings) -> Iterator[tuple[int, Evidence]]:
-    for trial, said, heard, expected, predicted, language in cases:
+def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Row]:
+    screen, cleared = screen_for(settings.sensitive), None
+    for trial, failed, said, heard, said_words, heard_words, expected, predicted, language in cases:
+        if not failed or said_words is heard_words:
+            continue
+        found = find_confusions(said, heard, said_words, heard_words, language_code(language))
+        if (
+            (said_words is cleared or screen.clears(said_words))
+            and screen.clears(heard_words)
+            and screen.clears_names(read_cell(expected))
+            and (predicted == expected or screen.clears_names(read_cell(predicted)))
+        ):
+            cleared = said_words
+            for text in dict(found):
+                yield trial, text, None
+        else:
+            shown = Evidence(said, heard, expected, predicted, language, settings).confusions(False)
+            for text, masked in dict(zip([text for text, _ in found], shown, strict=True)).items():
+                yield trial, text, None if masked == text else masked
+
+
+def masks(cases: list[Case], settings: Settings) -> Iterator[Row]:
+    screen = screen_for(settings.sensitive)
+    for trial, _, said, heard, said_words, heard_words, expected, predicted, language in cases:
+        plain_texts = screen.clears(said_words) and (said_words is heard_words or screen.clears(heard_words))
+        if not (plain_texts and screen.clears_cell(expected) and screen.clears_cell(predicted)):
+            evidence = Evidence(said, heard, expected, predicted, language, settings)
+            cells = evidence.hidden_cell(0), evidence.hidden_cell(1)
+            if any(cells) or any(evidence.masks):
+                yield trial, evidence.text(0, False), evidence.text(1, False), *cells
+
+
+def _each(cases: list[Case], settings: Settings) -> Iterator[tuple[int, Evidence]]:
+    for trial, _, said, heard, _, _, expected, predicted, language in cases:
         yield trial, evidence_of(said, heard, expected, predicted, language, settings)
 
 
-def _meaning_row(trial: int, evidence: Evidence) -> tuple[Any, ...]:
+def _meaning_row(trial: int, evidence: Evidence) -> Row:
     if not (meaning := evidence.meaning):
         return trial, *[None] * 7
     cells = [as_cell((entity.kind, entity.value) for entity in side) for side in evidence.text_entities]
@@ -50,26 +82,11 @@ def _meaning_row(trial: int, evidence: Evidence) -> tuple[Any, ...]:
     return trial, *counts, *cells, evidence.text_changes()
 
 
-def meanings(cases: Iterable[Case], settings: Settings) -> Results:
+def meanings(cases: list[Case], settings: Settings) -> Iterator[Row]:
     return (_meaning_row(trial, evidence) for trial, evidence in _each(cases, settings))
 
 
-def confusion_rows(cases: Iterable[Case], settings: Settings) -> Results:
-    for trial, said, heard, expected, predicted, language in cases:
-        if said == heard:
-            continue
-        said_words, heard_words = split(said), split(heard)
-        found = find_confusions(said, heard, said_words, heard_words, language_code(language))
-        if found and may_hide(said_words, heard_words, expected, predicted, settings.sensitive):
-            shown = Evidence(said, heard, expected, predicted, language, settings).confusions(False)
-            for text, masked in dict(zip([text for text, _ in found], shown, strict=True)).items():
-                yield trial, text, None if masked == text else masked
-        else:
-            for text in dict(found):
-                yield trial, text, None
-
-
-def entity_rows(cases: Iterable[Case], settings: Settings) -> Results:
+def _entity_rows(cases: list[Case], settings: Settings) -> Iterator[Row]:
     for trial, evidence in _each(cases, settings):
         source, rows = (
             ("annotated", evidence.annotated_rows) if any(evidence.cells) else ("from text", evidence.text_rows)
@@ -78,34 +95,42 @@ def entity_rows(cases: Iterable[Case], settings: Settings) -> Results:
             yield trial, source, *row, shown.expected, shown.predicted
 
 
-def masks(cases: Iterable[Case], settings: Settings) -> Results:
-    for trial, said, heard, expected, predicted, language in cases:
-        words = split(said)
-        if may_hide(words, words if said == heard else split(heard), expected, predicted, settings.sensitive):
-            evidence = Evidence(said, heard, expected, predicted, language, settings)
-            cells = evidence.hidden_cell(0), evidence.hidden_cell(1)
-            if any(cells) or any(evidence.masks):
-                yield trial, evidence.text(0, False), evidence.text(1, False), *cells
+def failed_entities(cases: list[Case], settings: Settings) -> Iterator[Row]:
+    return _entity_rows([case for case in cases if case[1]], settings)
+
+
+def other_entities(cases: list[Case], settings: Settings) -> Iterator[Row]:
+    return _entity_rows([case for case in cases if not case[1]], settings)
 
 
 class BrokenTrialError(Exception):
     """The trial, the column, and what is wrong with its cell."""
 
 
-def run_batch(work: Work, batch: str, settings: Settings) -> list[tuple[Any, ...]]:
-    """A batch is what queries/cases.sql returns."""
-    cells = batch.split("\x1f") if batch else []
+def _cases(batch: str) -> Iterator[Case]:
+    cells = iter(batch.split("\x1f") if batch else ())
+    last, words = None, []
+    for trial, failed, said, heard, expected, predicted, language in zip(*[cells] * 7, strict=True):
+        if said != last:
+            last, words = said, split(said)
+        heard_words = words if said == heard else split(heard)
+        yield int(trial), failed == "1", said, heard, words, heard_words, expected, predicted, language
 
-    def cases() -> Iterator[Any]:
-        return zip(map(int, cells[::6]), *(cells[place::6] for place in range(1, 6)), strict=True)
 
+def run_batch(works: Sequence[Work], batch: str, settings: Settings) -> list[list[Row]]:
+    """The rows of each work. A batch is what queries/cases.sql returns."""
+    results: list[list[Row]] = [[] for _ in works]
+    cases = _cases(batch)
     try:
-        return list(work(cases(), settings))
+        while some := list(islice(cases, _AT_ONCE)):
+            for work, rows in zip(works, results, strict=True):
+                rows += work(some, settings)
     except BrokenCellError:
-        for trial, _, _, expected, predicted, _ in cases():
+        for trial, *_, expected, predicted, _ in some:
             for column, cell in (("expected_entities_json", expected), ("predicted_entities_json", predicted)):
                 try:
                     read_cell(cell)
                 except BrokenCellError as error:
                     raise BrokenTrialError(trial, column, str(error)) from None
         raise
+    return results

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+LONG = 9
+"""A run of so many digits is hidden."""
 DIGIT = re.compile(r"\d")
 
 

@@ -10,6 +10,7 @@ from cafa_tui.scoring.alignment import align
 from cafa_tui.scoring.confusions import Confusion, find_confusions, masked_confusion
 from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell
 from cafa_tui.scoring.lexicon import Lexicon
+from cafa_tui.scoring.screening import screen_for
 from cafa_tui.scoring.words import Word, compose, locate, split
 
 if TYPE_CHECKING:
@@ -98,7 +99,7 @@ class Evidence:
 
     def hidden_cell(self, side: int) -> str | None:
         """An entity cell with its masks in place, or None if it needs none."""
-        if not any(self.masks) and masking.is_harmless_cell(self._written_cells[side], self.settings.sensitive):
+        if not any(self.masks) and screen_for(self.settings.sensitive).clears_cell(self._written_cells[side]):
             return None
         entities = self.cells[side] or ()
         shown = masking.hide_entities(entities, self._hidden_digits, self.settings.sensitive)

@@ -1,27 +1,21 @@
 """What must not appear on a shared screen: long numbers, and the policy's secrets."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
 
 from cafa_tui.scoring.alignment import stretches
-from cafa_tui.scoring.digits import BRIDGES, DIGIT, SPOKEN, digit_runs, digits_of
-from cafa_tui.scoring.entities import Entity, EntityRow, read_cell, written
+from cafa_tui.scoring.digits import DIGIT, LONG, SPOKEN, digit_runs, digits_of
+from cafa_tui.scoring.entities import Entity, EntityRow, written
+from cafa_tui.scoring.screening import is_sensitive, keyword_pattern, screen_for
 from cafa_tui.scoring.words import Word, compose, locate, split
 
 HIDDEN = "•••"
-LONG = 9
 KEPT = 4
-_LONG_MARK = "#" * LONG
-_SPELLED_BELOW = 5
 
 Masks = dict[int, str]
 """What to show in place of a word, by its index. An empty mask marks one of the last four digits, which stay."""
 
 
-# An escape, a Python call or string, a list that may have empty items, or an exponent.
-_READS_OTHERWISE = re.compile(r"[\\('[]|\d\.?[eE]")
-_SUFFIX = re.compile("(?<=.)(?:s|code|number|hash|value)$")
 _INTRODUCERS = {"is", "was", "est", "c'est"}
 _TIME_OR_MEASURE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*|-?\d{1,6}\.\d+")
 
@@ -33,72 +27,6 @@ def _keep_last(words: list[str], run: dict[int, str]) -> Masks:
         masks[index] = "" if len(digits) <= room and room > 0 else HIDDEN + partly
         room -= len(digits)
     return masks
-
-
-def _spellings(sensitive: tuple[str, ...]) -> str:
-    """The names as a pattern: `mot de passe` or `motdepasse`, and `pin` or `p i n`."""
-    parts = [
-        words[0] if len(words) == 1 and len(words[0]) < _SPELLED_BELOW else words
-        for words in map(split, sensitive)
-        if words
-    ]
-    return "|".join("[ _]?".join(map(re.escape, each)) for each in parts)
-
-
-@cache
-def _keywords(sensitive: tuple[str, ...]) -> re.Pattern[str]:
-    """Finds a sensitive name among words joined by spaces."""
-    return re.compile(rf"\b(?:{_spellings(sensitive)})(?:s|'s|code|number)?(?![^\W\d])")
-
-
-@lru_cache(maxsize=4096)
-def is_sensitive(name: str, sensitive: tuple[str, ...]) -> bool:
-    """Names have lost their case by now, so `atmPin` is known by its ending."""
-    ending = rf"(?:{_spellings(sensitive)})(?:s|code|number|hash|value)?(?![^\W\d_])"
-    return bool(re.search(ending, name.lower()))
-
-
-@cache
-def _marker(sensitive: tuple[str, ...]) -> Callable[[str], str]:
-    """A `#` for each digit that a word can add to a number, or a space if it ends one.
-
-    A word that could be a sensitive name counts as a long number. One that could help to spell a name is `?`.
-    """
-    names = [words for words in map(split, sensitive) if words]
-    parts = re.compile("|".join(re.escape(max(words, key=len)) for words in names))
-    short = " ".join(words[0] for words in names if len(words) == 1 and len(words[0]) < _SPELLED_BELOW)
-
-    @lru_cache(maxsize=50_000)
-    def mark(word: str) -> str:
-        digits = digits_of(word) or BRIDGES.get(word, "" if word == "and" else None)
-        spelling = any(piece and _SUFFIX.sub("", piece) in short for piece in re.split(r"[\d']", word))
-        if parts.search(word) or (spelling and digits is not None):
-            return _LONG_MARK
-        return "#" * len(digits) if digits is not None else "?" if spelling else " "
-
-    return mark
-
-
-def is_harmless(words: list[str], sensitive: tuple[str, ...]) -> bool:
-    """A quick test that clears most text."""
-    marks = "".join(map(_marker(sensitive), words))
-    return _LONG_MARK not in marks and "??" not in marks
-
-
-@lru_cache(maxsize=1 << 15)
-def is_harmless_cell(cell: str, sensitive: tuple[str, ...]) -> bool:
-    """Plain JSON has the words of its entities, so most cells need not be read."""
-    return is_harmless(split(written(read_cell(cell) or ()) if _READS_OTHERWISE.search(cell) else cell), sensitive)
-
-
-def may_hide(said: list[str], heard: list[str], expected: str, predicted: str, sensitive: tuple[str, ...]) -> bool:
-    """False for most trials, and never for one with something to hide."""
-    return not (
-        is_harmless(said, sensitive)
-        and (said == heard or is_harmless(heard, sensitive))
-        and is_harmless_cell(expected, sensitive)
-        and (expected == predicted or is_harmless_cell(predicted, sensitive))
-    )
 
 
 def _secrets(entities: Iterable[Entity], sensitive: tuple[str, ...], inside: bool = False) -> Iterator[str]:
@@ -113,10 +41,10 @@ def _secrets(entities: Iterable[Entity], sensitive: tuple[str, ...], inside: boo
 
 
 def _hide(words: list[str], secrets: list[list[str]], sensitive: tuple[str, ...]) -> Masks:
-    if not secrets and is_harmless(words, sensitive):
+    if not secrets and screen_for(sensitive).clears(words):
         return {}
     joined = " ".join(words)
-    keywords = list(_keywords(sensitive).finditer(joined))
+    keywords = list(keyword_pattern(sensitive).finditer(joined))
     runs = list(digit_runs(words))
     masks: Masks = {}
     for run in runs:
@@ -203,7 +131,7 @@ def hidden_digits(words: list[str], masks: Masks) -> str:
 def hide_row(row: EntityRow, hidden: str, sensitive: tuple[str, ...]) -> EntityRow:
     """Masks an entity's values, given the digits that are hidden in the texts."""
     values = row.expected, row.predicted
-    if not hidden and is_harmless(split(f"{row.name} {row.expected} {row.predicted}"), sensitive):
+    if not hidden and screen_for(sensitive).clears(split(f"{row.name} {row.expected} {row.predicted}")):
         return row
     nested = " ".join(value for value in values if value and value[0] in "[{")
     if any(is_sensitive(name, sensitive) for name in [row.name, *re.findall(r"(\w+): ", nested)]):
