@@ -15,7 +15,7 @@ import duckdb
 
 from cafa_tui.errors import CafaError, CancelledError
 from cafa_tui.model import FORMULA, PLAIN_NUMBER, Table
-from cafa_tui.runs.tasks import checkpoint
+from cafa_tui.runs.tasks import checkpoint, heeding_ctrl_c
 
 QUERIES = Path(import_module("cafa_tui.queries").__path__[0])
 MEMORY_LIMIT = "2800MB"
@@ -134,15 +134,12 @@ class Store:
             self._local.cursor = self._connection.cursor()
         checkpoint(self._local.cursor.interrupt)
         try:
-            yield self._local.cursor
+            with heeding_ctrl_c(self._local.cursor.interrupt):
+                yield self._local.cursor
         except duckdb.InterruptException as error:
             raise CancelledError from error
         except duckdb.Error as error:
             raise QueryError(str(error).split("\n\nLINE")[0].strip()) from error
-        except RuntimeError as error:
-            if str(error) == "Query interrupted":  # DuckDB's form of ctrl+c
-                raise KeyboardInterrupt from None
-            raise
 
     @contextmanager
     def apart(self) -> Iterator[None]:

@@ -1,9 +1,11 @@
 """Work that runs in other threads, and cancelling it."""
 
 import os
+import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -46,6 +48,28 @@ def checkpoint(interrupt: Callable[[], None] | None = None) -> None:
         task.interrupt = interrupt or task.interrupt
         if task.cancelled:
             raise CancelledError
+
+
+@contextmanager
+def heeding_ctrl_c(interrupt: Callable[[], None]) -> Iterator[None]:
+    """Left to itself, DuckDB answers ctrl+c by waiting for the query to end, and then with an error of its own."""
+    in_main = threading.current_thread() is threading.main_thread()
+    if not in_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    pressed = threading.Event()
+
+    def press(*_: object) -> None:
+        pressed.set()
+        interrupt()
+
+    signal.signal(signal.SIGINT, press)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if pressed.is_set():
+            raise KeyboardInterrupt from None
 
 
 def together(*works: Callable[[], T]) -> list[T]:
