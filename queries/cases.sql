@@ -1,6 +1,7 @@
--- The cells that scoring works from, as one text: it reaches a worker process ten times faster than rows do.
+-- The cells that scoring works from, as texts: they reach a worker process ten times faster than rows do.
+-- Each text holds so few trials that they stay in the processor's cache while they are worked on.
 -- The unit separator stands between cells. Inside one it is no part of a word, so a space takes its place.
-select coalesce(string_agg(concat_ws(
+select string_agg(concat_ws(
     chr(31),
     trial_no,
     if(audio_task_success is false, '1', '0'),
@@ -9,6 +10,8 @@ select coalesce(string_agg(concat_ws(
     unseparated(coalesce(expected_entities_json, '')),
     unseparated(coalesce(predicted_entities_json, '')),
     unseparated(spoken_language)
-), chr(31)), '')
+), chr(31))
 from run
 where {condition}
+group by trial_no // 128
+order by trial_no // 128

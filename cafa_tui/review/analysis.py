@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -23,7 +23,7 @@ class Pass:
     table: str
     work: batches.Work
     batch: int
-    """How many trials make about a tenth of a second's work."""
+    """The most trials in one job: enough to outweigh its query, and few enough to cancel without a wait."""
     names: str
     """The columns and views that depend on it."""
     condition: str = "true"
@@ -93,12 +93,13 @@ class Analysis:
                     try:
                         # A command has one thread, and waits for all. In the app, no pass may wait for a slower one.
                         abreast = [other for other in wanted if self._done[other] == self._done[each]]
-                        self._fill([each] if self._gentle else abreast, reached)
+                        for _ in self._fill([each] if self._gentle else abreast):
+                            reached(min(map(self._done.__getitem__, wanted)))
                     finally:
                         self._locks[each].release()
 
-    def _fill(self, passes: list[Pass], reached: Callable[[int], None]) -> None:
-        """Passes that are done together share the fetching of their trials, and the reading of words and cells."""
+    def _fill(self, passes: list[Pass]) -> Iterator[None]:
+        """Yields after each batch. Passes done together share the fetching of trials, and their words and cells."""
         slowest, total = min(passes, key=lambda each: each.batch), self._file.trials
         batch, wanted = slowest.batch, " or ".join(each.condition for each in passes)
         # A batch costs a query, but only many batches are shared out evenly.
@@ -113,12 +114,12 @@ class Analysis:
             for each, rows in zip(passes, self.refusing_broken_cells(result), strict=True):
                 self._store.append(each.table, rows)
                 self._done[each] = min(self._done[each] + size, total)
-            reached(self._done[slowest])
             if self.progress:
                 self.progress(slowest.title, self._done[slowest], total)
+            yield
 
-    def cases(self, condition: str) -> str:
-        return str(self._store.value(sql("cases", condition=condition)))
+    def cases(self, condition: str) -> list[str]:
+        return [text for (text,) in self._store.rows(sql("cases", condition=condition))]
 
     def refusing_broken_cells(self, result: Callable[[], list[Any]]) -> list[Any]:
         try:

@@ -69,8 +69,7 @@ def writing_scored_trials(review: Review, path: Path, condition: str, meaning: b
     review.analysis.ensure(needed_by(condition))
     rows = review.scoped(query, needs=(), more=_UNREAD, **{each.table: each.table for each in needs})
     with output(review, path) as draft, writing_csv(review.store, rows, review.file.trials, draft) as ready:
-        review.analysis.ensure(needs - {SCORES})
-        review.analysis.ensure([SCORES], ready)
+        review.analysis.ensure(needs, ready)
         yield
 
 

@@ -8,7 +8,7 @@ from cafa_tui.review.selection import table_name
 from cafa_tui.review.session import Review
 from cafa_tui.runs.store import identifier, literal, sql
 from cafa_tui.scoring.masking import HIDDEN
-from cafa_tui.scoring.screening import is_sensitive
+from cafa_tui.scoring.screening import screen_for
 
 # These identify a trial, however many digits they have.
 NEVER_MASKED = {"test_id", "condition", "audio_path"}
@@ -21,7 +21,7 @@ _NOT_TEXT = {"text_control_pass", "audio_task_success", "impact_level"}
 
 
 def hidden_column(review: Review, name: str) -> bool:
-    return not review.reveal and is_sensitive(name, review.policy.sensitive)
+    return not review.reveal and screen_for(review.policy.sensitive).is_sensitive(name)
 
 
 def shown_cell(review: Review, name: str, text: str) -> str:

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from multiprocessing.pool import Pool
 
 T = TypeVar("T")
-_QUEUED = 2  # for each worker, so that it never waits for its next job
+_QUEUED = 4  # for each worker, so that it never waits for its next job
+_SWITCH_SECONDS = 0.0005
 _WORTH_STARTING = 5_000_000  # bytes
 _STARTING = threading.Lock()
 _pools: "dict[bool, Pool]" = {}
@@ -70,18 +71,21 @@ def prepare_workers() -> None:
 
 def shared_out(jobs: Iterable[Callable[[], T]], gentle: bool) -> Iterator[Callable[[], T]]:
     """For each job in turn, what returns its result. Unless it is gentle, this process works when all others do."""
-    workers = _count(gentle)
+    queued = _count(gentle) * (_QUEUED // 2 if gentle else _QUEUED)
+    if not gentle:
+        # A worker stands still while a thread here reads its result, which takes Python's lock for every 64 kB.
+        sys.setswitchinterval(_SWITCH_SECONDS)
     waiting: deque[Future[T]] = deque()
     for job in jobs:
         future: Future[T] = Future()
         waiting.append(future)
-        if gentle or sum(not each.done() for each in waiting) <= _QUEUED * workers:
+        if gentle or sum(not each.done() for each in waiting) <= queued:
             _pool(gentle).apply_async(job, callback=future.set_result, error_callback=future.set_exception)
         else:
             try:
                 future.set_result(job())
             except Exception as error:  # It is raised in its turn, so that the first fault is the one reported.
                 future.set_exception(error)
-        while waiting and (waiting[0].done() or len(waiting) > (_QUEUED if gentle else 4 * _QUEUED) * workers):
+        while waiting and (waiting[0].done() or len(waiting) > (queued if gentle else 3 * queued)):
             yield waiting.popleft().result
     yield from (future.result for future in waiting)

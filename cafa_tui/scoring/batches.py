@@ -1,24 +1,24 @@
 """The work done on every trial of a run, a batch at a time. Each function yields the rows of one table."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 from cafa_tui.scoring.alignment import count_edits
-from cafa_tui.scoring.confusions import find_confusions
+from cafa_tui.scoring.confusions import find_confusions, masked
 from cafa_tui.scoring.entities import COSTS, BrokenCellError, differences, read_cell
 from cafa_tui.scoring.evidence import Evidence, Settings, as_cell, evidence_of, language_code
+from cafa_tui.scoring.masking import hide_words
 from cafa_tui.scoring.screening import screen_for
 from cafa_tui.scoring.words import split
 
 Case = tuple[int, bool, str, str, list[str], list[str], str, str, str]
 """Trial number, whether it failed, said, heard, the words of each, expected and predicted entities, language."""
-Row = tuple[Any, ...]
-Work = Callable[[list[Case], Settings], Iterator[Row]]
-_AT_ONCE = 64  # So few cases stay in the processor's cache from one work to the next.
+Result = tuple[Any, ...]
+"""A row of one of the tables in queries/run.sql."""
+Work = Callable[[list[Case], Settings], Iterator[Result]]
 
 
-def scores(cases: list[Case], _settings: Settings) -> Iterator[Row]:
+def scores(cases: list[Case], _settings: Settings) -> Iterator[Result]:
     for trial, _, _, _, said, heard, expected_cell, predicted_cell, language in cases:
         substitutions, deletions, insertions = (0, 0, 0) if said is heard else count_edits(said, heard)
         expected = read_cell(expected_cell)
@@ -37,7 +37,7 @@ def scores(cases: list[Case], _settings: Settings) -> Iterator[Row]:
         yield trial, len(said), substitutions, deletions, insertions, len(expected), errors, names
 
 
-def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Row]:
+def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
     screen, cleared = screen_for(settings.sensitive), None
     for trial, failed, said, heard, said_words, heard_words, expected, predicted, language in cases:
         if not failed or said_words is heard_words:
@@ -53,12 +53,13 @@ def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Row]:
             for text in dict(found):
                 yield trial, text, None
         else:
-            shown = Evidence(said, heard, expected, predicted, language, settings).confusions(False)
-            for text, masked in dict(zip([text for text, _ in found], shown, strict=True)).items():
-                yield trial, text, None if masked == text else masked
+            words, entities = (said_words, heard_words), (read_cell(expected) or ()) + (read_cell(predicted) or ())
+            shown = masked(found, words, hide_words(*words, entities, settings.sensitive))
+            for text, hidden in dict(zip([text for text, _ in found], shown, strict=True)).items():
+                yield trial, text, None if hidden == text else hidden
 
 
-def masks(cases: list[Case], settings: Settings) -> Iterator[Row]:
+def masks(cases: list[Case], settings: Settings) -> Iterator[Result]:
     screen = screen_for(settings.sensitive)
     for trial, _, said, heard, said_words, heard_words, expected, predicted, language in cases:
         plain_texts = screen.clears(said_words) and (said_words is heard_words or screen.clears(heard_words))
@@ -74,7 +75,7 @@ def _each(cases: list[Case], settings: Settings) -> Iterator[tuple[int, Evidence
         yield trial, evidence_of(said, heard, expected, predicted, language, settings)
 
 
-def _meaning_row(trial: int, evidence: Evidence) -> Row:
+def _meaning_row(trial: int, evidence: Evidence) -> Result:
     if not (meaning := evidence.meaning):
         return trial, *[None] * 7
     cells = [as_cell((entity.kind, entity.value) for entity in side) for side in evidence.text_entities]
@@ -82,11 +83,11 @@ def _meaning_row(trial: int, evidence: Evidence) -> Row:
     return trial, *counts, *cells, evidence.text_changes()
 
 
-def meanings(cases: list[Case], settings: Settings) -> Iterator[Row]:
+def meanings(cases: list[Case], settings: Settings) -> Iterator[Result]:
     return (_meaning_row(trial, evidence) for trial, evidence in _each(cases, settings))
 
 
-def _entity_rows(cases: list[Case], settings: Settings) -> Iterator[Row]:
+def _entity_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
     for trial, evidence in _each(cases, settings):
         source, rows = (
             ("annotated", evidence.annotated_rows) if any(evidence.cells) else ("from text", evidence.text_rows)
@@ -95,11 +96,11 @@ def _entity_rows(cases: list[Case], settings: Settings) -> Iterator[Row]:
             yield trial, source, *row, shown.expected, shown.predicted
 
 
-def failed_entities(cases: list[Case], settings: Settings) -> Iterator[Row]:
+def failed_entities(cases: list[Case], settings: Settings) -> Iterator[Result]:
     return _entity_rows([case for case in cases if case[1]], settings)
 
 
-def other_entities(cases: list[Case], settings: Settings) -> Iterator[Row]:
+def other_entities(cases: list[Case], settings: Settings) -> Iterator[Result]:
     return _entity_rows([case for case in cases if not case[1]], settings)
 
 
@@ -107,8 +108,8 @@ class BrokenTrialError(Exception):
     """The trial, the column, and what is wrong with its cell."""
 
 
-def _cases(batch: str) -> Iterator[Case]:
-    cells = iter(batch.split("\x1f") if batch else ())
+def _cases(text: str) -> Iterator[Case]:
+    cells = iter(text.split("\x1f"))
     last, words = None, []
     for trial, failed, said, heard, expected, predicted, language in zip(*[cells] * 7, strict=True):
         if said != last:
@@ -117,12 +118,12 @@ def _cases(batch: str) -> Iterator[Case]:
         yield int(trial), failed == "1", said, heard, words, heard_words, expected, predicted, language
 
 
-def run_batch(works: Sequence[Work], batch: str, settings: Settings) -> list[list[Row]]:
+def run_batch(works: Sequence[Work], batch: list[str], settings: Settings) -> list[list[Result]]:
     """The rows of each work. A batch is what queries/cases.sql returns."""
-    results: list[list[Row]] = [[] for _ in works]
-    cases = _cases(batch)
+    results: list[list[Result]] = [[] for _ in works]
     try:
-        while some := list(islice(cases, _AT_ONCE)):
+        for text in batch:
+            some = list(_cases(text))
             for work, rows in zip(works, results, strict=True):
                 rows += work(some, settings)
     except BrokenCellError:

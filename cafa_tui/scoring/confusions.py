@@ -41,9 +41,13 @@ def _arrow(said: str, heard: str) -> str:
     return f"{said or '∅'} → {heard or '∅'}"
 
 
-def masked_confusion(confusion: Confusion, words: tuple[list[str], list[str]], masks: tuple[Masks, Masks]) -> str:
-    text, (_, *bounds) = confusion
-    sides = list(zip(words, masks, (range(*bounds[:2]), range(*bounds[2:])), strict=True))
-    if not any(hidden.get(place) for _, hidden, places in sides for place in places):
-        return text
-    return _arrow(*(once(" ".join(hidden.get(i) or own[i] for i in places)) for own, hidden, places in sides))
+def masked(confusions: list[Confusion], words: tuple[list[str], list[str]], masks: tuple[Masks, Masks]) -> list[str]:
+    shown = []
+    for text, (_, *bounds) in confusions:
+        sides = list(zip(words, masks, (range(*bounds[:2]), range(*bounds[2:])), strict=True))
+        if any(hidden.get(place) for _, hidden, places in sides for place in places):
+            covered = (" ".join(hidden.get(i) or own[i] for i in places) for own, hidden, places in sides)
+            shown.append(_arrow(*map(once, covered)))
+        else:
+            shown.append(text)
+    return shown

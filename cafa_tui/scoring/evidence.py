@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cafa_tui.scoring import masking
 from cafa_tui.scoring.alignment import align
-from cafa_tui.scoring.confusions import Confusion, find_confusions, masked_confusion
+from cafa_tui.scoring.confusions import Confusion, find_confusions, masked
 from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell
 from cafa_tui.scoring.lexicon import Lexicon
 from cafa_tui.scoring.screening import screen_for
@@ -112,7 +112,7 @@ class Evidence:
     def confusions(self, reveal: bool) -> list[str]:
         if reveal or not self._confusions or not any(self.masks):
             return [text for text, _ in self._confusions]
-        return [masked_confusion(each, self.words, self.masks) for each in self._confusions]
+        return masked(self._confusions, self.words, self.masks)
 
     def annotated_rows(self, reveal: bool) -> list[EntityRow]:
         """The rows behind the trial's CEER."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from cafa_tui.scoring.alignment import stretches
 from cafa_tui.scoring.digits import DIGIT, LONG, SPOKEN, digit_runs, digits_of
 from cafa_tui.scoring.entities import Entity, EntityRow, written
-from cafa_tui.scoring.screening import is_sensitive, keyword_pattern, screen_for
+from cafa_tui.scoring.screening import keyword_pattern, screen_for
 from cafa_tui.scoring.words import Word, compose, locate, split
 
 HIDDEN = "•••"
@@ -31,7 +31,7 @@ def _keep_last(words: list[str], run: dict[int, str]) -> Masks:
 
 def _secrets(entities: Iterable[Entity], sensitive: tuple[str, ...], inside: bool = False) -> Iterator[str]:
     for name, value in entities:
-        secret = inside or is_sensitive(name, sensitive)
+        secret = inside or screen_for(sensitive).is_sensitive(name)
         if isinstance(value, tuple):
             yield from _secrets(value, sensitive, secret)
         elif isinstance(value, list):
@@ -134,7 +134,7 @@ def hide_row(row: EntityRow, hidden: str, sensitive: tuple[str, ...]) -> EntityR
     if not hidden and screen_for(sensitive).clears(split(f"{row.name} {row.expected} {row.predicted}")):
         return row
     nested = " ".join(value for value in values if value and value[0] in "[{")
-    if any(is_sensitive(name, sensitive) for name in [row.name, *re.findall(r"(\w+): ", nested)]):
+    if any(screen_for(sensitive).is_sensitive(name) for name in [row.name, *re.findall(r"(\w+): ", nested)]):
         shown = [value and HIDDEN for value in values]
     else:
         shown = [value and hide_text(value, sensitive) for value in values]

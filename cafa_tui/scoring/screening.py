@@ -12,7 +12,8 @@ _SPELLED_BELOW = 5
 _KEPT_WORDS = 50_000
 # An escape, a Python call or string, a list that may have empty items, or an exponent.
 _READS_OTHERWISE = re.compile(r"[\\('[]|\d\.?[eE]")
-_SUFFIX = re.compile("(?<=.)(?:s|code|number|hash|value)$")
+_SUFFIXES = "s|code|number|hash|value"
+_SUFFIX = re.compile(f"(?<=.)(?:{_SUFFIXES})$")
 
 
 def _spellings(sensitive: tuple[str, ...]) -> str:
@@ -28,14 +29,7 @@ def _spellings(sensitive: tuple[str, ...]) -> str:
 @cache
 def keyword_pattern(sensitive: tuple[str, ...]) -> re.Pattern[str]:
     """Finds a sensitive name among words joined by spaces."""
-    return re.compile(rf"\b(?:{_spellings(sensitive)})(?:s|'s|code|number)?(?![^\W\d])")
-
-
-@lru_cache(maxsize=4096)
-def is_sensitive(name: str, sensitive: tuple[str, ...]) -> bool:
-    """Names have lost their case by now, so `atmPin` is known by its ending."""
-    ending = rf"(?:{_spellings(sensitive)})(?:s|code|number|hash|value)?(?![^\W\d_])"
-    return bool(re.search(ending, name.lower()))
+    return re.compile(rf"\b(?:{_spellings(sensitive)})(?:'s|{_SUFFIXES})?(?![^\W\d])")
 
 
 class Screen(dict[str, str]):
@@ -45,8 +39,13 @@ class Screen(dict[str, str]):
         names = [words for words in map(split, sensitive) if words]
         self._parts = re.compile("|".join(re.escape(max(words, key=len)) for words in names))
         self._short = " ".join(words[0] for words in names if len(words) == 1 and len(words[0]) < _SPELLED_BELOW)
-        self._is_sensitive = lru_cache(4096)(lambda name: is_sensitive(name, sensitive))
+        self._ending = re.compile(rf"(?:{_spellings(sensitive)})(?:{_SUFFIXES})?(?![^\W\d_])")
+        self.is_sensitive = lru_cache(4096)(self._is_sensitive)
         self.clears_cell = lru_cache(1 << 15)(self._clears_cell)
+
+    def _is_sensitive(self, name: str) -> bool:
+        """An entity's name has lost its case by now, so `atmPin` is known by its ending."""
+        return bool(self._ending.search(name.lower()))
 
     def __missing__(self, word: str) -> str:
         if len(self) > _KEPT_WORDS:
@@ -76,7 +75,7 @@ class Screen(dict[str, str]):
     def clears_names(self, entities: tuple[Entity, ...] | None) -> bool:
         """Then none of these entities hides a word of the texts."""
         for name, value in entities or ():  # noqa: SIM110 - all() takes twice as long
-            if self._is_sensitive(name) or not isinstance(value, str):
+            if self.is_sensitive(name) or not isinstance(value, str):
                 return False
         return True
 
