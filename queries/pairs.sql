@@ -9,12 +9,15 @@ select
         when baseline.audio_task_success then 'broke'
         else 'fixed'
     end as change,
-    case when (candidate.high_risk or baseline.high_risk) and candidate.ceer_error_count > 0 then
-        candidate.ceer_error_count > coalesce(baseline.ceer_error_count, 0)
-        or not list_has_all(string_split(baseline.wrong_entities, ' '), string_split(candidate.wrong_entities, ' '))
-    else false end as new_high_risk
+    case
+        when candidate.ceer_error_count is null then false
+        when 'high' in (folded(candidate.risk_tier), folded(baseline.risk_tier)) then
+            candidate.ceer_error_count > coalesce(baseline.ceer_error_count, 0)
+            or not list_has_all(string_split(baseline.wrong_entities, ' '), string_split(candidate.wrong_entities, ' '))
+        else false
+    end as new_high_risk
 from ({compared}) as candidate
-join baseline
+join theirs as baseline
     on candidate.test_id = baseline.test_id
     and candidate.condition = baseline.condition
     and candidate.repetition = baseline.repetition

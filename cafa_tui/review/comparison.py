@@ -41,9 +41,7 @@ def pair_runs(baseline: Review, candidate: Review) -> None:
     store = candidate.store
     with _PAIRING:
         if not store.value("select count(*) from information_schema.tables where table_name = 'pairs'"):
-            candidate.take("baseline", baseline, sql("compared"))
-            pairs = candidate.scoped(sql("pairs", compared=sql("compared")))
-            store.run(f"create table pairs as {pairs}; drop table baseline")
+            candidate.take("pairs", baseline, sql("compared"), sql("pairs", compared=sql("compared")))
 
 
 def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bool = False) -> Verdict:
@@ -56,7 +54,9 @@ def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bo
     if common:
         baseline.take("pairs", candidate, "select baseline_no as trial_no from pairs")
     before, after = (overall(side, _PAIRED if common else "true") for side in (baseline, candidate))
-    rated = any(side.store.value("select bool_or(is_given(risk_tier)) from run") for side in (baseline, candidate))
+    rated = any(
+        side.store.rows("select 1 from run where is_given(risk_tier) limit 1") for side in (baseline, candidate)
+    )
     checks = [
         same_suite((baseline.file.trials, candidate.file.trials), shared, common),
         *judge(before, after, risky if rated else None, limits, candidate.policy.owners),
@@ -75,7 +75,7 @@ def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bo
 
 def members(candidate: Review, group: Group, limit: int | None = None) -> list[Row]:
     query = f"select trial_no, test_id, condition from run where {group.condition} order by trial_no"
-    return candidate.store.table(query, limit).records()
+    return candidate.store.table(f"{query} limit {literal(limit)}").records()
 
 
 def compare_files(

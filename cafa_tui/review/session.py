@@ -17,7 +17,7 @@ from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, names_in,
 from cafa_tui.runs.columns import column_name
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.reading import read_run
-from cafa_tui.runs.store import Store, literal, scratch_file, sql
+from cafa_tui.runs.store import Store, literal, sql
 from cafa_tui.runs.tasks import Task as Task
 from cafa_tui.scoring.evidence import Settings
 from cafa_tui.scoring.masking import hide_text
@@ -153,13 +153,9 @@ class Review:
     def value(self, query: str, **parameters: object) -> Any:
         return self.store.value(self.scoped(query), **parameters)
 
-    def take(self, table: str, source: "Review", query: str) -> None:
+    def take(self, table: str, source: "Review", theirs: str, query: str = "from theirs") -> None:
         """Makes a table here from a query on another run."""
-        with scratch_file() as path:
-            name = literal(str(path))
-            quickly = "format parquet, compression uncompressed, dictionary_size_limit 100"
-            source.store.run(f"copy ({source.scoped(query)}) to {name} ({quickly})")
-            self.store.run(f"create or replace table {table} as from read_parquet({name})")
+        self.store.take(table, self.scoped(query), source.store, source.scoped(theirs))
 
     def columns(self) -> list[str]:
         return self.store.table(self.scoped("from trials limit 0")).columns

@@ -87,6 +87,7 @@ class Store:
                 "autoinstall_known_extensions": False,
                 "autoload_known_extensions": False,
                 "python_enable_replacements": False,
+                "arrow_large_buffer_size": True,  # Without it, `take` is limited to 2 GB of text in a column.
                 "async_threads": 1,  # More are no quicker on local files, and each reserves memory.
                 "memory_limit": MEMORY_LIMIT,
                 "temp_directory": str(_scratch() / uuid4().hex),
@@ -167,6 +168,15 @@ class Store:
     def value(self, query: str, **parameters: object) -> Any:
         rows = self.rows(query, **parameters)
         return rows[0][0] if rows else None
+
+    def take(self, table: str, query: str, source: "Store", theirs: str) -> None:
+        """Makes a table from a query in which `theirs` is the result of another store's query."""
+        with source._cursor() as giver, self._cursor() as cursor:
+            cursor.register("theirs", giver.sql(theirs).__arrow_c_stream__())
+            try:
+                cursor.execute(f"create or replace table {table} as {query}")
+            finally:
+                cursor.unregister("theirs")
 
     def append(self, table: str, rows: Iterable[Sequence[object]]) -> None:
         with self._cursor() as cursor, cursor.appender(table) as appender:
