@@ -3,7 +3,7 @@ create table journal (
     trial_no int, id bigint, time text, reviewer text, action text, test_id text, condition text, digest text,
     occurrence int, seen text, old text, new text, stands text, opinions text, note text, owner text, origin text
 );
-create table incoming as select * exclude (trial_no) from journal;
+create table incoming (entry text);
 create table unlogged as from journal;
 
 -- Where each trial with an entry stands now.

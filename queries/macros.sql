@@ -77,10 +77,11 @@ create macro wilson(hits, n, z) as case
     )))
 end;
 
--- Each run of white space becomes one plain space. Most are that already, and are not matched.
-create macro plain_text(text) as trim(
-    regexp_replace(nfc_normalize(coalesce(text, '')), '[\s\pZ]{2,}|[\t\n\f\r]|[^\PZ ]', ' ', 'g')
-);
+-- Each run of white space becomes one plain space. Most texts are plain already.
+create macro plain_text(text) as case
+    when regexp_full_match(text, '[!-~]+( [!-~]+)*') then text
+    else trim(regexp_replace(nfc_normalize(coalesce(text, '')), '[\s\pZ]{2,}|[\t\n\f\r]|[^\PZ ]', ' ', 'g'))
+end;
 
 create macro plain_cell(cell) as case when json_valid(cell) then json_normalize(cell) else plain_text(cell) end;
 

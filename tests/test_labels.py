@@ -33,6 +33,13 @@ def test_history_says_who_decided_what(cli, label):
     assert "L2 → L4" in cli("history", "run.csv").out
 
 
+@pytest.mark.parametrize("note", ["null", '["a", 1]', "007", "a\\u0041 \\", "nul\0 and \x1f", "é 🎧 \u2028 ש"])
+def test_a_note_comes_back_from_the_journal_as_it_went_in(cli, label, note):
+    save([failure("007")])
+    label("L4", "--trial", "007", "--note", note)
+    assert entries(cli, "test_id", "new", "note") == [("007", "L4", note)]
+
+
 def test_the_journal_is_made_at_the_first_label_only_grows_and_holds_no_transcript(cli, label):
     save([failure("A", "my swordfish", "my sword")])
     for command in ("score", "history"):

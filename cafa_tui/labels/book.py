@@ -49,7 +49,7 @@ class Book:
             raise RunChangedError(self.journal.path.name)
         if last > self.last:
             self.store.append("incoming", journal.entries(self.last))
-            identities = sql("identities", condition="test_id in (select test_id from incoming)")
+            identities = sql("identities", condition="test_id in (select test_id from entries)")
             self.store.run(sql("match_entries", identities=identities))
             self._apply(self.last)
             self.last = last

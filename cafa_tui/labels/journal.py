@@ -14,7 +14,10 @@ from cafa_tui.runs.writing import copy_access
 APPLICATION_ID = 0x43414641
 VERSION = 1
 _WAIT_SECONDS = 60
-_ENTRY_FIELDS = 16
+_ENTRY = (
+    *("id", "time", "reviewer", "action", "test_id", "condition", "digest", "occurrence"),
+    *("seen", "old", "new", "stands", "opinions", "note", "owner", "origin"),
+)
 
 
 class Save(NamedTuple):
@@ -47,8 +50,9 @@ class Transaction:
     def last_id(self) -> int:
         return int(next(self._rows("select id from entries order by id desc limit 1"), [0])[0])
 
-    def entries(self, after: int) -> Iterator[tuple[object, ...]]:
-        return self._rows("select * from entries where id > ?", after)
+    def entries(self, after: int) -> Iterator[tuple[str]]:
+        """Each as one JSON array, which reaches DuckDB twice as fast as its fields would."""
+        return self._rows(f"select json_array({', '.join(_ENTRY)}) from entries where id > ?", after)
 
     def saves(self) -> list[Save]:
         return list(map(Save._make, self._rows("select through, before, after, done from saves order by id")))
@@ -59,7 +63,7 @@ class Transaction:
 
     def add_entries(self, entries: Iterable[tuple[object, ...]]) -> None:
         assert self._db
-        self._db.executemany(f"insert into entries values ({', '.join('?' * _ENTRY_FIELDS)})", entries)
+        self._db.executemany(f"insert into entries values ({', '.join('?' * len(_ENTRY))})", entries)
 
     def add_save(self, save: Save) -> None:
         self._rows("insert into saves values (null, ?, ?, ?, ?, ?)", now(), *save)
