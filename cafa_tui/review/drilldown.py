@@ -61,7 +61,9 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
     same_test = f"test_id = {literal(trial['test_id'])}"
     similar: list[int] = []
     count = None
-    if wait or review.analysis.is_done(CONFUSIONS):
+    if trial["audio_task_success"] is not False or not trial.changes:
+        count = 0
+    elif wait or review.analysis.is_done(CONFUSIONS):
         others = f"{similar_group(trial).condition} and trial_no <> {trial.number}"
         found = review.table(f"select trial_no, count(*) over () from run where {others} order by 1 limit {_SIMILAR}")
         similar, count = [number for number, _ in found.rows], found.rows[0][1] if found.rows else 0
