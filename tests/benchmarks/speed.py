@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 import time
+from itertools import islice
 from pathlib import Path
 
 import make_run
@@ -24,6 +25,14 @@ from terminal import COMMAND, Terminal
 
 BIN = Path(sys.executable).parent
 PEERS_UP_TO = 1_000_000
+TENTH = "`score`, the first tenth"
+RATIOS = [
+    ("`cafa-ivr score`", "`score --out`"),
+    ("VisiData, load and save", "`label`, one trial, with write-back"),
+    ("`compare`", "`score`"),
+    ("`report`", "`score`"),
+    ("`score`", TENTH),
+]
 
 
 def megabytes(pid):
@@ -62,19 +71,23 @@ def fresh(source, run):
 def commands(source, baseline, run, size, peers):
     """Each round runs every command once, so that a change in the machine's speed falls on all alike."""
     out, middle, shuffled = run.with_name("out"), f"T-{size // 12:07}", run.with_name(f"shuffled-{size}.csv")
-    ours = {
-        "`score --out`": ["score", run, "--out", out],
-        "`score`": ["score", run],
+    ours = {"`score --out`": ["score", run, "--out", out], "`score`": ["score", run]}
+    one_label = {
         "`label`, one trial, with write-back": ["label", run, "L4", "--trial", middle, "--condition", "clean"],
     }
-    if size <= PEERS_UP_TO:
+    if size > PEERS_UP_TO:
+        with source.open("rb") as whole, (tenth := run.with_name("tenth.csv")).open("wb") as part:
+            part.writelines(islice(whole, 1 + size // 10))
+        ours |= {TENTH: ["score", tenth], **one_label}
+    else:
         header, *lines = source.read_bytes().splitlines(keepends=True)
         random.Random(0).shuffle(lines)
         shuffled.write_bytes(header + b"".join(lines))
         ours |= {
-            "`score --out`, rows shuffled": ["score", shuffled, "--out", out],
-            "`compare`": ["compare", "--baseline", baseline, "--candidate", run],
             "`report`": ["report", run, "--out", out / "minutes.html"],
+            "`compare`": ["compare", "--baseline", baseline, "--candidate", run],
+            **one_label,
+            "`score --out`, rows shuffled": ["score", shuffled, "--out", out],
             "`--help`": ["--help"],
             "`score --meaning`": ["score", run, "--meaning"],
             "`show`": ["show", run, middle],
@@ -89,7 +102,7 @@ def commands(source, baseline, run, size, peers):
     }
     everything = (theirs if peers else {}) | {name: [*COMMAND, *arguments] for name, arguments in ours.items()}
     results = {name: [] for name in everything}
-    for _ in range(5 if size < PEERS_UP_TO else 3 if size == PEERS_UP_TO else 1):
+    for _ in range(5 if size <= PEERS_UP_TO else 3):
         for name, command in everything.items():
             if "journal" not in name:
                 fresh(source, run)
@@ -97,6 +110,9 @@ def commands(source, baseline, run, size, peers):
     for name, rounds in results.items():
         seconds, memory = zip(*rounds, strict=True)
         yield name, f"{statistics.median(seconds):.2f} s" + f", {max(memory):,.0f} MB" * (size >= PEERS_UP_TO)
+    for slow, quick in (pair for pair in RATIOS if results.keys() >= set(pair)):
+        ratios = [one[0] / other[0] for one, other in zip(results[slow], results[quick], strict=True)]
+        yield f"{slow} ÷ {quick}", f"{statistics.median(ratios):.2f} ({min(ratios):.2f}–{max(ratios):.2f})"
     fresh(source, run)
 
 
