@@ -109,8 +109,9 @@ class Analysis:
             cases = self.cases(f"trial_no between {start + 1} and {start + size} and ({wanted})")
             return partial(batches.run_batch, [each.work for each in passes], cases, self.settings)
 
-        jobs = map(job, range(self._done[slowest], total, size))
-        for result in shared_out(jobs, self._gentle) if total > _WORTH_A_POOL * batch else jobs:
+        starts = range(self._done[slowest], total, size)
+        jobs = map(job, starts)
+        for result in shared_out(jobs, len(starts), self._gentle) if total > _WORTH_A_POOL * batch else jobs:
             for each, rows in zip(passes, self.refusing_broken_cells(result), strict=True):
                 self._store.append(each.table, rows)
                 self._done[each] = min(self._done[each] + size, total)

@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
-from cafa_tui.model import Group, Progress, Row
+from cafa_tui.model import Group, Row
 from cafa_tui.policy import Policy, load_policy
-from cafa_tui.review.analysis import SCORES
 from cafa_tui.review.gate import Verdict, judge, mcnemar, same_suite
 from cafa_tui.review.metrics import overall
 from cafa_tui.review.session import Options, Review, open_review
@@ -85,16 +84,11 @@ def compare_files(
     policy: Policy = load_policy(options.policy, candidate)
     limits = {**policy.limits, **given}
 
-    def read(path: Path, progress: Progress | None) -> Review | Row:
-        if summary := read_summary(path, options.encoding):
-            return summary
-        review = open_review(path, replace(options, read_only=True, progress=progress), policy)
-        review.analysis.ensure([SCORES])
-        return review
+    def read(path: Path) -> Review | Row:
+        return read_summary(path, options.encoding) or open_review(path, replace(options, read_only=True), policy)
 
     start_workers(candidate)
-    # DuckDB works on one while Python works on the other. They end together, so one progress bar serves.
-    sides = together(partial(read, baseline, None), partial(read, candidate, options.progress))
+    sides = together(partial(read, baseline), partial(read, candidate))
     runs = [side for side in sides if isinstance(side, Review)]
     if len(runs) == 2:
         return compare_runs(runs[0], runs[1], limits, common), runs

@@ -69,23 +69,24 @@ def prepare_workers() -> None:
         resource_tracker.ensure_running()
 
 
-def shared_out(jobs: Iterable[Callable[[], T]], gentle: bool) -> Iterator[Callable[[], T]]:
+def shared_out(jobs: Iterable[Callable[[], T]], count: int, gentle: bool) -> Iterator[Callable[[], T]]:
     """For each job in turn, what returns its result. Unless it is gentle, this process works when all others do."""
-    queued = _count(gentle) * (_QUEUED // 2 if gentle else _QUEUED)
+    workers = _count(gentle)
     if not gentle:
         # A worker stands still while a thread here reads its result, which takes Python's lock for every 64 kB.
         sys.setswitchinterval(_SWITCH_SECONDS)
     waiting: deque[Future[T]] = deque()
-    for job in jobs:
+    for left, job in zip(range(count, 0, -1), jobs, strict=True):
         future: Future[T] = Future()
         waiting.append(future)
-        if gentle or sum(not each.done() for each in waiting) <= queued:
+        # Towards the end the queues shorten, so that all finish together.
+        if gentle or sum(not each.done() for each in waiting) <= min(_QUEUED, left) * workers:
             _pool(gentle).apply_async(job, callback=future.set_result, error_callback=future.set_exception)
         else:
             try:
                 future.set_result(job())
             except Exception as error:  # It is raised in its turn, so that the first fault is the one reported.
                 future.set_exception(error)
-        while waiting and (waiting[0].done() or len(waiting) > (queued if gentle else 3 * queued)):
+        while waiting and (waiting[0].done() or len(waiting) > (2 if gentle else 3 * _QUEUED) * workers):
             yield waiting.popleft().result
     yield from (future.result for future in waiting)

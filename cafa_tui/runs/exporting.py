@@ -50,7 +50,7 @@ def writing_csv(store: Store, rows: str, count: int, draft: Path) -> Iterator[Ca
             if earlier:
                 earlier.result()
             with part.open("rb") as written, draft.open("ab") as out:
-                shutil.copyfileobj(written, out, 1 << 23)
+                shutil.copyfileobj(written, out, 1 << 19)
 
     def ready(last: int) -> None:
         while (start := len(parts) * size) < max(count, 1) and min(start + size, count) <= last:
