@@ -1,23 +1,21 @@
 -- Failures in groups, ranked by consequence: the sum of their tiers' weights.
 -- Beside it stand the ranks that summed WER and summed CEER would give.
 with failures as not materialized (
-    select
-        trial_no, test_id, expected_intent, predicted_intent, impact_level, tier_weight, wer, ceer, attribution,
-        label_owner, label_note
+    select trial_no, impact_level, tier_weight, wer, ceer, text_control_pass, label_owner, label_note
     from trials
-    where attribution in ('SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST')
+    where text_control_pass is not null and not audio_task_success
 ),
 
 groups as (
     select
         coalesce(members.name, '') as name,
         count(*) as trials,
-        count(*) filter (impact_level is null) as unlabelled,
+        count(*) - count(impact_level) as unlabelled,
         round(fsum(tier_weight), 9) as consequence,
         max(impact_level) as worst_tier,
         round(fsum(wer), 9) as summed_wer,
         round(fsum(ceer), 9) as summed_ceer,
-        count(*) filter (attribution = 'SPEECH_ATTRIBUTABLE') as speech,
+        count_if(text_control_pass) as speech,
         min(label_owner) as first_owner,
         max(label_owner) as last_owner,
         count(label_owner) as owned,

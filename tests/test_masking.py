@@ -32,6 +32,7 @@ from cafa_tui.scoring.masking import hide_text
         ("12345678", "12345678"),
         ("nine hundred twenty one thousand four hundred sixty two dollars", None),
         ("my p in is 4821", "my p in is •••"),
+        ("the pinvalue is 4821", "the pinvalue is •••"),
         ("my cv v2 is 123", "my cv ••• is •••"),
         ("I forgot my pin", None),
         ("spinning 7351", None),

@@ -175,3 +175,14 @@ def test_a_note_on_a_group_is_written_once(cli, name):
     cli("report", run, "--out", name)
     text = Path(name).read_text()
     assert (text.count("retrain digits"), text.count("as above")) == (1, 2)
+
+
+@pytest.mark.parametrize(("test_id", "similar"), [("A", 1), ("passed", 0), ("heard right", 0)])
+def test_only_a_misheard_failure_has_similar_failures(cli, test_id, similar):
+    rows = [
+        failure("A"),
+        failure("B"),
+        row("passed", heard="look my card"),
+        failure("heard right", heard="lock my card"),
+    ]
+    assert cli("show", save(rows), test_id, "--json").json["similar_count"] == similar

@@ -1,10 +1,11 @@
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cafa_tui.scoring.alignment import align, count_edits, stretches
+from cafa_tui.scoring.alignment import align, count_edits, editops, stretches
 from cafa_tui.scoring.words import compose, excerpt, locate, split
 
 
@@ -36,9 +37,13 @@ def test_located_words_are_the_counted_words(text):
 @given(*[st.lists(st.sampled_from(["a", "b", "cd", "é", "字"]), max_size=9)] * 2)
 def test_the_alignment_that_is_shown_has_the_edits_that_are_counted(said, heard):
     pairs = align(said, heard)
-    assert tuple(sum(pair.op == op for pair in pairs) for op in "SDI") == count_edits(said, heard)
+    assert tuple(sum(pair.op == op for pair in pairs) for op in "SDI") == count_edits(editops(said, heard))
     assert [said[pair.said] for pair in pairs if pair.said is not None] == said
-    assert [word for *_, start, stop in stretches(said, heard) for word in heard[start:stop]] == heard
+    found, mended = stretches(editops(said, heard)), list(said)
+    for start, stop, heard_start, heard_stop in reversed(found):
+        mended[start:stop] = heard[heard_start:heard_stop]
+    assert mended == heard
+    assert all(one[1] < other[0] for one, other in pairwise(found))
 
 
 @given(st.text(st.characters(max_codepoint=255) | st.just("’")))

@@ -3,10 +3,11 @@
 from itertools import zip_longest
 from typing import NamedTuple
 
-from rapidfuzz.distance.Levenshtein import editops, opcodes
+from rapidfuzz.distance import Editops
+from rapidfuzz.distance.Levenshtein import editops as editops
 
-Stretch = tuple[str, int, int, int, int]
-"""What happened, such as `equal`, then its start and stop among the words said, and among those heard."""
+Stretch = tuple[int, int, int, int]
+"""Its start and stop among the words said, and among those heard."""
 
 
 class Pair(NamedTuple):
@@ -17,9 +18,9 @@ class Pair(NamedTuple):
     heard: int | None
 
 
-def count_edits(said: list[str], heard: list[str]) -> tuple[int, int, int]:
+def count_edits(edits: Editops) -> tuple[int, int, int]:
     """Substitutions, deletions and insertions, from the engine behind jiwer."""
-    edits, lost = editops(said, heard), len(said) - len(heard)
+    lost = edits.src_len - edits.dest_len
     # Deletions and insertions come in pairs, apart from those that the lengths account for.
     substitutions = spare = len(edits) - abs(lost)
     if spare > 1:
@@ -28,14 +29,17 @@ def count_edits(said: list[str], heard: list[str]) -> tuple[int, int, int]:
     return (substitutions, pairs + lost, pairs) if lost > 0 else (substitutions, pairs, pairs - lost)
 
 
-def stretches(said: list[str], heard: list[str]) -> list[Stretch]:
-    """The alignment as alternating stretches of equal and of differing words."""
+def stretches(edits: Editops) -> list[Stretch]:
+    """Where the words differ. Edits that touch are one stretch."""
     found: list[Stretch] = []
-    for stretch in opcodes(said, heard).as_list():
-        if stretch[0] != "equal" and found and (earlier := found[-1])[0] != "equal":
-            found[-1] = "replace", earlier[1], stretch[2], earlier[3], stretch[4]
+    said_stop = -1
+    for tag, said_at, heard_at in edits.as_list():  # type: ignore[misc]  # Its stub has five fields, and it has three.
+        if said_at == said_stop:
+            del found[-1]
         else:
-            found.append(stretch)
+            said_start, heard_start = said_at, heard_at
+        said_stop, heard_stop = said_at + (tag != "insert"), heard_at + (tag != "delete")
+        found.append((said_start, said_stop, heard_start, heard_stop))
     return found
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from cafa_tui.scoring.alignment import count_edits
+from rapidfuzz.distance import Editops
+
+from cafa_tui.scoring.alignment import count_edits, editops
 from cafa_tui.scoring.confusions import find_confusions, masked
 from cafa_tui.scoring.entities import COSTS, BrokenCellError, differences, read_cell
 from cafa_tui.scoring.evidence import Evidence, Settings, as_cell, evidence_of, language_code
@@ -11,16 +13,17 @@ from cafa_tui.scoring.masking import hide_words
 from cafa_tui.scoring.screening import screen_for
 from cafa_tui.scoring.words import split
 
-Case = tuple[int, bool, str, str, list[str], list[str], str, str, str]
-"""Trial number, whether it failed, said, heard, the words of each, expected and predicted entities, language."""
+Case = tuple[int, bool, str, str, list[str], list[str], Editops | None, str, str, str]
+"""Trial number, whether it failed, said, heard, the words of each, the edits if the texts differ, expected and
+predicted entities, language."""
 Result = tuple[Any, ...]
 """A row of one of the tables in queries/run.sql."""
 Work = Callable[[list[Case], Settings], Iterator[Result]]
 
 
 def scores(cases: list[Case], _settings: Settings) -> Iterator[Result]:
-    for trial, _, _, _, said, heard, expected_cell, predicted_cell, language in cases:
-        substitutions, deletions, insertions = (0, 0, 0) if said is heard else count_edits(said, heard)
+    for trial, _, _, _, said, _, edits, expected_cell, predicted_cell, language in cases:
+        substitutions, deletions, insertions = (0, 0, 0) if edits is None else count_edits(edits)
         expected = read_cell(expected_cell)
         predicted = expected if predicted_cell == expected_cell else read_cell(predicted_cell)
         if expected is None:
@@ -39,10 +42,10 @@ def scores(cases: list[Case], _settings: Settings) -> Iterator[Result]:
 
 def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
     screen, cleared = screen_for(settings.sensitive), None
-    for trial, failed, said, heard, said_words, heard_words, expected, predicted, language in cases:
-        if not failed or said_words is heard_words:
+    for trial, failed, said, heard, said_words, heard_words, edits, expected, predicted, language in cases:
+        if not failed or edits is None:
             continue
-        found = find_confusions(said, heard, said_words, heard_words, language_code(language))
+        found = find_confusions(said, heard, said_words, heard_words, edits, language_code(language))
         if (
             (said_words is cleared or screen.clears(said_words))
             and screen.clears(heard_words)
@@ -61,7 +64,7 @@ def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
 
 def masks(cases: list[Case], settings: Settings) -> Iterator[Result]:
     screen = screen_for(settings.sensitive)
-    for trial, _, said, heard, said_words, heard_words, expected, predicted, language in cases:
+    for trial, _, said, heard, said_words, heard_words, _, expected, predicted, language in cases:
         plain_texts = screen.clears(said_words) and (said_words is heard_words or screen.clears(heard_words))
         if not (plain_texts and screen.clears_cell(expected) and screen.clears_cell(predicted)):
             evidence = Evidence(said, heard, expected, predicted, language, settings)
@@ -71,7 +74,7 @@ def masks(cases: list[Case], settings: Settings) -> Iterator[Result]:
 
 
 def _each(cases: list[Case], settings: Settings) -> Iterator[tuple[int, Evidence]]:
-    for trial, _, said, heard, _, _, expected, predicted, language in cases:
+    for trial, _, said, heard, _, _, _, expected, predicted, language in cases:
         yield trial, evidence_of(said, heard, expected, predicted, language, settings)
 
 
@@ -115,7 +118,8 @@ def _cases(text: str) -> Iterator[Case]:
         if said != last:
             last, words = said, split(said)
         heard_words = words if said == heard else split(heard)
-        yield int(trial), failed == "1", said, heard, words, heard_words, expected, predicted, language
+        edits = None if heard_words is words else editops(words, heard_words)
+        yield int(trial), failed == "1", said, heard, words, heard_words, edits, expected, predicted, language
 
 
 def run_batch(works: Sequence[Work], batch: list[str], settings: Settings) -> list[list[Result]]:

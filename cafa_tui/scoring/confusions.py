@@ -1,5 +1,7 @@
 """What was misheard, a stretch of words at a time, such as `fifty → fifteen`."""
 
+from rapidfuzz.distance import Editops
+
 from cafa_tui.scoring.alignment import Stretch, stretches
 from cafa_tui.scoring.digits import DIGIT
 from cafa_tui.scoring.entities import same_value
@@ -11,18 +13,16 @@ Confusion = tuple[str, Stretch]
 
 
 def find_confusions(
-    said: str, heard: str, said_words: list[str], heard_words: list[str], language: str
+    said: str, heard: str, said_words: list[str], heard_words: list[str], edits: Editops, language: str
 ) -> list[Confusion]:
     """A number that is merely written another way is not one."""
     if said_words and not heard_words:
-        return [("(nothing heard)", ("delete", 0, 0, 0, 0))]
+        return [("(nothing heard)", (0, 0, 0, 0))]
     found = []
-    for stretch in stretches(said_words, heard_words):
-        if stretch[0] == "equal":
-            continue
-        _, said_start, said_stop, heard_start, heard_stop = stretch
+    for stretch in stretches(edits):
+        said_start, said_stop, heard_start, heard_stop = stretch
         left, right = " ".join(said_words[said_start:said_stop]), " ".join(heard_words[heard_start:heard_stop])
-        if DIGIT.search(left + right):
+        if not (both := left + right).isalpha() and DIGIT.search(both):
             left = left and excerpt(said, said_start, said_stop)
             right = right and excerpt(heard, heard_start, heard_stop)
             if left and right and _same_number(left, right, language):
@@ -43,7 +43,7 @@ def _arrow(said: str, heard: str) -> str:
 
 def masked(confusions: list[Confusion], words: tuple[list[str], list[str]], masks: tuple[Masks, Masks]) -> list[str]:
     shown = []
-    for text, (_, *bounds) in confusions:
+    for text, bounds in confusions:
         sides = list(zip(words, masks, (range(*bounds[:2]), range(*bounds[2:])), strict=True))
         if any(hidden.get(place) for _, hidden, places in sides for place in places):
             covered = (" ".join(hidden.get(i) or own[i] for i in places) for own, hidden, places in sides)

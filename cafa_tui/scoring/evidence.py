@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from cafa_tui.scoring import masking
-from cafa_tui.scoring.alignment import align
+from cafa_tui.scoring.alignment import align, editops
 from cafa_tui.scoring.confusions import Confusion, find_confusions, masked
 from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell
 from cafa_tui.scoring.lexicon import Lexicon
@@ -107,7 +107,7 @@ class Evidence:
 
     @cached_property
     def _confusions(self) -> list[Confusion]:
-        return find_confusions(*self.texts, *self.words, self.language)
+        return find_confusions(*self.texts, *self.words, editops(*self.words), self.language)
 
     def confusions(self, reveal: bool) -> list[str]:
         if reveal or not self._confusions or not any(self.masks):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from cafa_tui.scoring.alignment import stretches
+from cafa_tui.scoring.alignment import editops, stretches
 from cafa_tui.scoring.digits import DIGIT, LONG, SPOKEN, digit_runs, digits_of
 from cafa_tui.scoring.entities import Entity, EntityRow, written
 from cafa_tui.scoring.screening import keyword_pattern, screen_for
@@ -16,6 +16,7 @@ Masks = dict[int, str]
 """What to show in place of a word, by its index. An empty mask marks one of the last four digits, which stay."""
 
 
+_BOTH_WAYS = (0, 1), (1, 0)
 _INTRODUCERS = {"is", "was", "est", "c'est"}
 _TIME_OR_MEASURE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.+Z-]*|-?\d{1,6}\.\d+")
 
@@ -91,15 +92,17 @@ def hide_words(
     if not any(own):
         return own
     spread: tuple[Masks, Masks] = {}, {}
-    for tag, *bounds in stretches(said, heard):
+    edits = editops(said, heard)
+    for *starts, size in ((block.a, block.b, block.size) for block in edits.as_matching_blocks()):
+        for this, other in _BOTH_WAYS:
+            facing = ((starts[this] + step, own[other].get(starts[other] + step)) for step in range(size))
+            spread[this].update({i: mask for i, mask in facing if mask})
+    for bounds in stretches(edits):
         sides = range(*bounds[:2]), range(*bounds[2:])
-        for this, other in ((0, 1), (1, 0)):
-            if tag == "equal":
-                pairs = zip(sides[this], sides[other], strict=True)
-                spread[this].update({i: own[other][j] for i, j in pairs if own[other].get(j)})
-            elif this == 0 and any(own[0].get(i) for i in sides[0]):
+        for this, other in _BOTH_WAYS:
+            if this == 0 and any(own[0].get(i) for i in sides[0]):
                 continue  # The reference is spelled properly, so its own masks are enough.
-            elif any(own[other].get(j) for j in sides[other] or [sides[other].start]):
+            if any(own[other].get(j) for j in sides[other] or [sides[other].start]):
                 spread[this].update({i: HIDDEN for i in sides[this] if i not in own[this]})
     return own[0] | spread[0], own[1] | spread[1]
 
