@@ -44,5 +44,5 @@ select
     note,
     count(*) over () as groups
 from groups
-order by coalesce(consequence, 0) desc, unlabelled desc, trials desc, first_trial
+order by coalesce(consequence, 0) desc, unlabelled desc, trials desc, first_trial, name
 limit {limit}

@@ -80,6 +80,11 @@ def test_a_long_turn_shows_its_errors_and_counts_the_rest(cli):
     assert "…2,997 more… la la la yes la la la …47 more…" in out
 
 
+def test_backlog_groups_that_tie_stand_in_the_order_of_their_names():
+    review = open_review(Path(save([failure("A", "z and m and a and q", "y and n and b and r")])))
+    assert [group["name"] for group in backlog(review, "confusion")] == ["a → b", "m → n", "q → r", "z → y"]
+
+
 def test_the_backlog_ranks_by_consequence_not_by_wer():
     review = open_review(sample("illustrative.csv"))
     assert [(g["name"], g["consequence"], g["wer_rank"]) for g in backlog(review, "test")] == [

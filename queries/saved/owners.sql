@@ -8,4 +8,4 @@ select
 from trials
 where attribution in ('SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST')
 group by all
-order by round(sum(tier_weight), 2) desc nulls last
+order by round(sum(tier_weight), 2) desc nulls last, owner
