@@ -164,9 +164,10 @@ def judge(
 
 def mcnemar(broke: int, fixed: int) -> float:
     """The exact two-sided chance of a split at least this uneven, were each change a coin's toss."""
-    n = broke + fixed
+    n, fewer = broke + fixed, min(broke, fixed)
+    reach = 5 * (math.isqrt(n) + 1)  # Ten standard deviations: the terms further out are lost in rounding.
     tail = math.fsum(
         math.exp(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) - n * math.log(2))
-        for k in range(min(broke, fixed) + 1)
+        for k in range(max(fewer - reach, 0), fewer + 1)
     )
     return min(1.0, 2 * tail)

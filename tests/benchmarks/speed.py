@@ -1,6 +1,7 @@
 """Times every command and view beside cafa-ivr and VisiData, and prints the tables of docs/speed.md.
 
 python tests/benchmarks/speed.py [--sizes 360 100000 1000000 10000000] [--no-peers] [--only PART] [--folder DIR]
+    [--commands NAME ...] [--rounds N]
 
 Runs are written to the folder once and kept. Memory is read from /proc, so this is for Linux.
 """
@@ -68,7 +69,7 @@ def fresh(source, run):
     os.sync()
 
 
-def commands(source, baseline, run, size, peers):
+def commands(source, baseline, run, size, peers, options):
     """Each round runs every command once, so that a change in the machine's speed falls on all alike."""
     out, middle, shuffled = run.with_name("out"), f"T-{size // 12:07}", run.with_name(f"shuffled-{size}.csv")
     ours = {"`score --out`": ["score", run, "--out", out], "`score`": ["score", run]}
@@ -101,8 +102,10 @@ def commands(source, baseline, run, size, peers):
         "VisiData, load and save": [BIN / "vd", "--motd-url=", "-b", run, "-y", "-o", run.with_name("saved.csv")],
     }
     everything = (theirs if peers else {}) | {name: [*COMMAND, *arguments] for name, arguments in ours.items()}
+    if options.commands:
+        everything = {name: each for name, each in everything.items() if name.strip("`") in options.commands}
     results = {name: [] for name in everything}
-    for _ in range(5 if size <= PEERS_UP_TO else 3):
+    for _ in range(options.rounds or (5 if size <= PEERS_UP_TO else 3)):
         for name, command in everything.items():
             if "journal" not in name:
                 fresh(source, run)
@@ -217,6 +220,8 @@ def main():
     parser.add_argument("--sizes", nargs="+", type=int, default=[360, 100_000, 1_000_000, 10_000_000])
     parser.add_argument("--no-peers", action="store_true")
     parser.add_argument("--only", choices=["commands", "app"])
+    parser.add_argument("--commands", nargs="+", help="only these rows, such as score or 'score --out'")
+    parser.add_argument("--rounds", type=int)
     parser.add_argument("--folder", type=Path, default=Path(tempfile.gettempdir(), "cafa-tui-benchmark"))
     options = parser.parse_args()
     options.folder.mkdir(exist_ok=True)
@@ -229,7 +234,10 @@ def main():
                 make_run.write(size, path, seed)
         fresh(source, run)
         peers = size <= PEERS_UP_TO and not options.no_peers
-        parts = {"commands": commands(source, baseline, run, size, peers), "app": screens(baseline, run, size, peers)}
+        parts = {
+            "commands": commands(source, baseline, run, size, peers, options),
+            "app": screens(baseline, run, size, peers),
+        }
         for part in [options.only] if options.only else parts:
             for name, figure in parts[part]:
                 print(f"{size:>10,}  {name}: {figure}", file=sys.stderr, flush=True)
