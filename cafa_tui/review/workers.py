@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _QUEUED = 4  # for each worker, so that it never waits for its next job
-_SWITCH_SECONDS = 0.0005
 _WORTH_STARTING = 5_000_000  # bytes
 _STARTING = threading.Lock()
 _pools: "dict[bool, Pool]" = {}
@@ -72,9 +71,6 @@ def prepare_workers() -> None:
 def shared_out(jobs: Iterable[Callable[[], T]], count: int, gentle: bool) -> Iterator[Callable[[], T]]:
     """For each job in turn, what returns its result. Unless it is gentle, this process works when all others do."""
     workers = _count(gentle)
-    if not gentle:
-        # A worker stands still while a thread here reads its result, which takes Python's lock for every 64 kB.
-        sys.setswitchinterval(_SWITCH_SECONDS)
     waiting: deque[Future[T]] = deque()
     for left, job in zip(range(count, 0, -1), jobs, strict=True):
         future: Future[T] = Future()

@@ -93,10 +93,11 @@ def hide_words(
         return own
     spread: tuple[Masks, Masks] = {}, {}
     edits = editops(said, heard)
-    for *starts, size in ((block.a, block.b, block.size) for block in edits.as_matching_blocks()):
+    for equal in edits.as_matching_blocks():
+        sides = range(equal.a, equal.a + equal.size), range(equal.b, equal.b + equal.size)
         for this, other in _BOTH_WAYS:
-            facing = ((starts[this] + step, own[other].get(starts[other] + step)) for step in range(size))
-            spread[this].update({i: mask for i, mask in facing if mask})
+            pairs = zip(sides[this], sides[other], strict=True)
+            spread[this].update({i: own[other][j] for i, j in pairs if own[other].get(j)})
     for bounds in stretches(edits):
         sides = range(*bounds[:2]), range(*bounds[2:])
         for this, other in _BOTH_WAYS:

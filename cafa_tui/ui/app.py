@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import sys
 from contextlib import suppress
 
 from textual import events
@@ -84,8 +83,6 @@ async def _drained(widget: Widget) -> None:
 
 def run_app(review: Review, view: View, first: int | None, theme: str) -> None:
     prepare_workers()
-    # A thread that writes or scores in the background hands Python's lock back to the screen sooner.
-    sys.setswitchinterval(0.0005)
     # Collecting cycles stops every thread. It is brief if it is frequent, and skips all that has been loaded.
     gc.freeze()
     gc.set_threshold(2000, 5, 200)
