@@ -4,6 +4,7 @@ import random
 import resource
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import duckdb
@@ -13,7 +14,7 @@ from support import COMMAND, csv_text, failure, failures, read, row, save, tiers
 from cafa_tui.errors import CafaError
 from cafa_tui.review import labelling
 from cafa_tui.review.labelling import Decision
-from cafa_tui.review.session import Options, open_review
+from cafa_tui.review.session import Options, hold_long_work, open_review
 from cafa_tui.review.trials import fetch_trials
 
 
@@ -214,3 +215,35 @@ def test_labels_land_on_their_rows_whether_or_not_each_is_one_line(cli, said, en
     save(content("", "", "", "", ""))
     cli("label", "run.csv", "L3", "--where", "test_id in ('T0', 'T3', 'T4')", "--yes", "--reviewer", "ana")
     assert Path("run.csv").read_text() == content("L3", "", "", "L3", "L3")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_labels_land_on_their_rows_all_through_a_long_file(cli, end):
+    def content(tier):
+        rows = [failure(f"T{n}", "é" * (n % 300), tier=tier * (n % 7 != 3)) for n in range(3000)]
+        return (csv_text(rows) + "\n" * 200_000).replace("\n", end).encode()
+
+    save(content(""))
+    cli("label", "run.csv", "L3", "--where", "test_id[2:]::int % 7 <> 3", "--yes", "--reviewer", "ana")
+    assert Path("run.csv").read_bytes() == content("L3")
+
+
+def test_a_poll_tells_once_of_other_peoples_labels_and_never_of_ones_own():
+    ours, theirs = opened(save(failures(3))), opened()
+    with ThreadPoolExecutor() as threads:
+        with ours.book.lock:
+            polled = threads.submit(ours.poll)
+            assert not wait([polled], 0.1).done
+            give(ours, 1, "L4")
+        assert polled.result() is False
+    give(theirs, 2, "L3")
+    give(ours, 3, "L2")
+    assert (ours.poll(), ours.poll()) == (True, False)
+
+
+def test_a_save_ends_even_if_a_key_is_never_painted():
+    review = opened(save([failure()]))
+    give(review, 1, "L4")
+    hold_long_work()
+    review.save()
+    assert tiers() == ["L4"]

@@ -26,6 +26,8 @@ class Book:
         self.lock = threading.RLock()
         self.last = 0
         """The newest entry in the mirror."""
+        self.arrived = 0
+        """The newest of those that were not made here."""
         self.written = 0
         """The newest entry that a write-back has put in the file since it was read."""
         self.checked = 0
@@ -52,7 +54,7 @@ class Book:
             identities = sql("identities", condition="test_id in (select test_id from entries)")
             self.store.run(sql("match_entries", identities=identities))
             self._apply(self.last)
-            self.last = last
+            self.last = self.arrived = last
         current = self.file.current_signature()
         if current != self.file.signature:
             # Another cafa-tui's write-back changes only tier cells, so the run need not be read again.

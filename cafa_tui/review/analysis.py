@@ -12,7 +12,7 @@ from cafa_tui.model import Progress
 from cafa_tui.review.workers import shared_out
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import Store, sql
-from cafa_tui.runs.tasks import CORES, checkpoint
+from cafa_tui.runs.tasks import CORES, checkpoint, give_way
 from cafa_tui.scoring import batches
 from cafa_tui.scoring.evidence import Settings
 
@@ -106,6 +106,7 @@ class Analysis:
         size = batch // 5 if self._gentle else min(max(total // (4 * CORES), batch // 4), batch)
 
         def job(start: int) -> Callable[[], list[Any]]:
+            give_way()
             cases = self.cases(f"trial_no between {start + 1} and {start + size} and ({wanted})")
             return partial(batches.run_batch, [each.work for each in passes], cases, self.settings)
 
@@ -113,6 +114,7 @@ class Analysis:
         jobs = map(job, starts)
         for result in shared_out(jobs, len(starts), self._gentle) if total > _WORTH_A_POOL * batch else jobs:
             for each, rows in zip(passes, self.refusing_broken_cells(result), strict=True):
+                give_way()
                 self._store.append(each.table, rows)
                 self._done[each] = min(self._done[each] + size, total)
             if self.progress:

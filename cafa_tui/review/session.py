@@ -19,6 +19,7 @@ from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.reading import read_run
 from cafa_tui.runs.store import Store, literal, sql
 from cafa_tui.runs.tasks import Task as Task
+from cafa_tui.runs.tasks import hold_long_work as hold_long_work
 from cafa_tui.scoring.evidence import Settings
 from cafa_tui.scoring.masking import hide_text
 
@@ -59,6 +60,7 @@ class Review:
             )
         )
         self.book = Book(store, self.file, options.read_only)
+        self._told = self.book.arrived
         settings = Settings(policy.lexicon, policy.sensitive)
         self.analysis = Analysis(store, self.file, settings, options.progress, options.gentle)
         self.reveal = False
@@ -115,10 +117,10 @@ class Review:
 
     def poll(self) -> bool:
         """Takes in other people's labels, and says if there were any. Raises RunChangedError on an outside change."""
-        last = self.book.last
         if not self.book.sync() and self.file.current_signature():
             raise RunChangedError(self.file.name)
-        return self.book.last != last
+        told, self._told = self._told, self.book.arrived
+        return told != self._told
 
     def save(self) -> None:
         """Writes the labels back. Raises RunChangedError on an outside change."""

@@ -7,17 +7,18 @@ line, tidying, and changing one cell while every other character stays.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import islice, pairwise
+from functools import cached_property
 from typing import TextIO
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import ROW_LIMIT
 from cafa_tui.runs.columns import TIER, column_name, likeness
+from cafa_tui.runs.tasks import give_way
 
 DELIMITERS = ",;\t|"
 _END = r"(?:\r*\n|\r|\Z)"
 _HEADER_WITHIN = 200
+_BLOCK = 1 << 17  # characters, or about a millisecond of work
 _SEP_LINE = re.compile(r'\ufeff?"?sep=.?"?[,;|\s]*')
 
 
@@ -188,14 +189,15 @@ class Layout:
         yield self.preamble + (put(header, TIER) if header else self.header)
         if not added and self._lines_of_trials(stream) == trials:
             # Each line is a trial, so only those that change need be parsed.
-            for passed, number in pairwise([0, *sorted(tiers)]):
-                yield from islice(stream, number - passed - 1)
-                if not (row := self._row.match(next(stream, ""))):
-                    raise self._fault(
-                        "its cells cannot be told apart", _count_lines(self.preamble + self.header) + number
-                    )
-                yield put(row, tiers[number])
-            yield from iter(partial(stream.read, ROW_LIMIT), "")
+            pending = sorted(tiers, reverse=True)
+            for first, lines in self._blocks(stream):
+                while pending and pending[-1] < first + len(lines):
+                    number = pending.pop()
+                    if not (row := self._row.match(lines[number - first])):
+                        above = _count_lines(self.preamble + self.header)
+                        raise self._fault("its cells cannot be told apart", above + number)
+                    lines[number - first] = put(row, tiers[number])
+                yield "".join(lines)
             return
         stream.seek(0)
         number = 0
@@ -209,13 +211,23 @@ class Layout:
                 yield match[0]
 
     def _lines_of_trials(self, stream: TextIO) -> int:
-        """How many lines follow the header, blank ones at the end aside. The stream is left at the first."""
-        start = len(self.preamble + self.header)
-        stream.read(start)
-        lines = max((number for number, line in enumerate(stream, 1) if not line.isspace()), default=0)
+        """How many lines follow the header, blank ones at the end aside."""
+        count = 0
+        for first, lines in self._blocks(stream):
+            give_way()
+            while lines and lines[-1].isspace():
+                lines.pop()
+            count = first + len(lines) - 1 if lines else count
+        return count
+
+    def _blocks(self, stream: TextIO) -> Iterator[tuple[int, list[str]]]:
+        """The lines after the header, some at a time, with the number of the first of them."""
         stream.seek(0)
-        stream.read(start)
-        return lines
+        stream.read(len(self.preamble + self.header))
+        following = 1
+        while lines := stream.readlines(_BLOCK):
+            first, following = following, following + len(lines)
+            yield first, lines
 
 
 def _count_lines(text: str) -> int:

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from cafa_tui.errors import RunChangedError
 from cafa_tui.runs.file import RunFile, rescue_of, signature
+from cafa_tui.runs.tasks import give_way
 
 _SLICE = 1 << 24
 """A draft goes to disk this much at a time, since a label's commit waits for all that is on its way there."""
@@ -61,6 +62,7 @@ def write_draft(file: RunFile, draft: Path, tiers: dict[int, str], expected: str
             raise RunChangedError(file.name)
         unsynced = 0
         for piece in file.text.rewrite(stream, tiers, file.trials):
+            give_way()
             unsynced += out.write(piece)
             if unsynced > _SLICE:
                 unsynced = 0

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
-from cafa_tui.review.session import Review
+from cafa_tui.review.session import Review, hold_long_work
 from cafa_tui.review.workers import prepare_workers
 from cafa_tui.ui import themes
 from cafa_tui.ui.desk import Desk
@@ -55,12 +55,13 @@ class CafaApp(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
         elif not self._leaving:
+            release = hold_long_work()
             active = self.active_bindings.get(event.key) if isinstance(event, events.Key) else None
-            if active and await self.run_action(active.binding.action, active.node):
-                return
-            if field := self.focused:
+            bound = active and await self.run_action(active.binding.action, active.node)
+            if not bound and (field := self.focused):
                 await super().on_event(event)
                 await _drained(field)
+            self.call_after_refresh(release)
 
     async def action_quit(self) -> None:
         if not self._leaving:
