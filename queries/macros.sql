@@ -61,6 +61,7 @@ create macro holds_a_row(cell, delimiter, width) as case
 end;
 
 create macro unseparated(cell) as if(contains(cell, chr(31)), replace(cell, chr(31), ' '), cell);
+create macro separated(joined) as string_split(joined, chr(31));
 
 create macro total(counts, chosen) as coalesce(sum(if(chosen, counts, 0)), 0);
 

@@ -24,7 +24,8 @@ create table meanings (
     trial_no int, entity_errors int, entity_words int, semantic_errors int, semantic_words int,
     reference_text_entities text, transcript_text_entities text, text_entity_changes text[]
 );
-create table confusion_rows (trial_no int, confusion text, masked text);
+-- A trial's confusions are joined by the unit separator, since a row costs more to bring here than to split.
+create table confusion_rows (trial_no int, revealed text, masked text);
 create table entity_rows (
     trial_no int, source text, name text, expected text, predicted text, status text,
     masked_expected text, masked_predicted text

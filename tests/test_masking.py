@@ -178,3 +178,16 @@ def test_no_pin_of_the_measured_run_shows(cli):
     texts = [each["t"] for each in cli("sql", sample("candidate.csv"), query, "--json").json]
     assert len(texts) > 20
     assert [text for text in texts if re.search(r"\d{3}|\d\W\d", text)] == []
+
+
+def test_confusions_that_are_masked_alike_count_their_trial_once(cli):
+    said, heard = (
+        f"card {a} two {b} four five six seven eight nine one two" for a, b in (("one", "three"), ("six", "nine"))
+    )
+    save([failure("A", said, heard)])
+    query = "select confusion, count(*) as trials from confusions group by all order by all"
+    assert cli("sql", "run.csv", query, "--json").json == [{"confusion": "••• → •••", "trials": 1}]
+    assert cli("sql", "run.csv", query, "--json", "--reveal").json == [
+        {"confusion": "one → six", "trials": 1},
+        {"confusion": "three → nine", "trials": 1},
+    ]

@@ -32,8 +32,9 @@ class Drilldown:
 
 def similar_group(trial: Trial) -> Group:
     """The failures that share a confusion with a trial. Hidden words are matched by number, never spelled out."""
-    own = f"select confusion from confusion_rows where trial_no = {trial.number}"
-    shared = f"select trial_no from confusion_rows where confusion in ({own})"
+    each = "(select trial_no, unnest(separated(revealed)) as confusion from confusion_rows)"
+    own = f"select confusion from {each} where trial_no = {trial.number}"
+    shared = f"select trial_no from {each} where confusion in ({own})"
     return Group(f"misheard like {trial['test_id']}", f"trial_no in ({shared})")
 
 

@@ -19,9 +19,7 @@ class Grouping(NamedTuple):
 
 
 GROUPINGS = {
-    "confusion": Grouping(
-        "select distinct trial_no, confusion as name from confusions", "(heard right, or format only)"
-    ),
+    "confusion": Grouping("select trial_no, confusion as name from confusions", "(heard right, or format only)"),
     "entity": Grouping(
         "select distinct trial_no, name || ' ' || status || if(source = 'annotated', '', ' (from text)') as name "
         "from entity_rows where status in ('changed', 'dropped', 'invented')",

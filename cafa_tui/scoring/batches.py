@@ -19,6 +19,7 @@ predicted entities, language."""
 Result = tuple[Any, ...]
 """A row of one of the tables in queries/run.sql."""
 Work = Callable[[list[Case], Settings], Iterator[Result]]
+_SEPARATOR = "\x1f"  # No cell has one left, once queries/cases.sql has joined them.
 
 
 def scores(cases: list[Case], _settings: Settings) -> Iterator[Result]:
@@ -46,6 +47,8 @@ def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
         if not failed or edits is None:
             continue
         found = find_confusions(said, heard, said_words, heard_words, edits, language_code(language))
+        if not found:
+            continue
         if (
             (said_words is cleared or screen.clears(said_words))
             and screen.clears(heard_words)
@@ -53,13 +56,12 @@ def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
             and (predicted == expected or screen.clears_names(read_cell(predicted)))
         ):
             cleared = said_words
-            for text in dict(found):
-                yield trial, text, None
+            yield trial, _SEPARATOR.join(dict(found)), None
         else:
             words, entities = (said_words, heard_words), (read_cell(expected) or ()) + (read_cell(predicted) or ())
             shown = masked(found, words, hide_words(*words, entities, settings.sensitive))
-            for text, hidden in dict(zip([text for text, _ in found], shown, strict=True)).items():
-                yield trial, text, None if hidden == text else hidden
+            forms = dict(zip([text for text, _ in found], shown, strict=True))
+            yield trial, _SEPARATOR.join(forms), _SEPARATOR.join(dict.fromkeys(forms.values()))
 
 
 def masks(cases: list[Case], settings: Settings) -> Iterator[Result]:
@@ -112,7 +114,7 @@ class BrokenTrialError(Exception):
 
 
 def _cases(text: str) -> Iterator[Case]:
-    cells = iter(text.split("\x1f"))
+    cells = iter(text.split(_SEPARATOR))
     last, words = None, []
     for trial, failed, said, heard, expected, predicted, language in zip(*[cells] * 7, strict=True):
         if said != last:
