@@ -84,6 +84,8 @@ def check_random_file(seed):
         assert [text for (text,) in review.table("select asr_transcript from trials order by trial_no").rows] == heard
         for number, tier in given.items():
             give(review, number, tier)
+            if seed % 3:
+                (review if seed % 3 == 1 else opened(path, encoding=encoding)).save()
         review.save()
         assert path.read_bytes() == "".join(p if isinstance(p, str) else after(*p) for p in pieces).encode(encoding)
         review.file.journal.unlink()
@@ -94,6 +96,16 @@ def check_random_file(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_only_the_tier_cells_change_in_any_dialect(seed):
     check_random_file(seed)
+
+
+def test_a_run_with_no_tier_column_is_saved_again_and_again():
+    rows = [{name: cell for name, cell in each.items() if name != "impact_level"} for each in failures(3)]
+    ours, theirs = opened(save(rows)), opened()
+    for review, trial_no, tier in ((ours, 1, "L2"), (ours, 2, "L3"), (theirs, 3, "L4")):
+        give(review, trial_no, tier)
+        review.save()
+    assert tiers() == ["L2", "L3", "L4"]
+    assert ours.file.locate(3) == "run.csv, line 4"
 
 
 def test_json_lines_keep_every_other_byte():

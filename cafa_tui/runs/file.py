@@ -10,7 +10,7 @@ from typing import TextIO
 
 from cafa_tui.errors import CafaError
 from cafa_tui.runs.columns import Column
-from cafa_tui.runs.delimited import Layout
+from cafa_tui.runs.delimited import Layout, find_layout
 from cafa_tui.runs.jsonl import Lines
 
 
@@ -31,7 +31,7 @@ class RunFile:
     signature: str = ""
     """Of the file as it was read, or as write-back last left it."""
     text: Layout | Lines | None = None
-    """How its text is laid out. Parquet and xlsx have none, and are never rewritten."""
+    """How its text was laid out when it was read. Parquet and xlsx have none, and are never rewritten."""
     columns: list[Column] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     tier_notices: list[str] = field(default_factory=list)
@@ -79,9 +79,15 @@ class RunFile:
                 "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it again as CSV UTF-8.",
             ) from error
 
+    def layout_of(self, stream: TextIO) -> Layout | Lines:
+        """A write-back, here or in another process, may have added the tier column since. The stream is rewound."""
+        layout = self.text if isinstance(self.text, Lines) else find_layout(stream, self.name)
+        stream.seek(0)
+        return layout
+
     def locate(self, trial_no: int) -> str:
         """Where a person finds this trial in the file."""
         if self.text is None:
             return f"{self.name}, row {trial_no} under the header"
         with self.open() as stream:
-            return f"{self.name}, line {self.text.line_of(stream, trial_no)}"
+            return f"{self.name}, line {self.layout_of(stream).line_of(stream, trial_no)}"

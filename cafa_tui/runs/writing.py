@@ -56,12 +56,11 @@ def lingering(path: Path) -> contextlib.AbstractContextManager[object]:
 
 def write_draft(file: RunFile, draft: Path, tiers: dict[int, str], expected: str) -> None:
     """Writes the run with these tiers, provided that it is still the file whose trials were numbered."""
-    assert file.text is not None
     with file.open() as stream, draft.open("w", encoding=stream.encoding, newline="") as out:
         if signature(os.fstat(stream.fileno())) != expected:
             raise RunChangedError(file.name)
         unsynced = 0
-        for piece in file.text.rewrite(stream, tiers, file.trials):
+        for piece in file.layout_of(stream).rewrite(stream, tiers, file.trials):
             give_way()
             unsynced += out.write(piece)
             if unsynced > _SLICE:
