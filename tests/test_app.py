@@ -28,6 +28,16 @@ async def test_the_first_screen_holds_the_whole_job():
             assert words in app.text
 
 
+async def test_no_figure_of_a_large_run_is_cut_at_80_columns():
+    save([failure(f"T{n}", tier="L2" * (n % 2), expected={"a": 1, "b": 2}) for n in range(12_000)])
+    async with running() as app:
+        await app.until(lambda: "CEER 1.00" in app.text)
+        upper, lower = (line.strip() for line in app.lines[6:8])
+    assert upper == "ASR-IFR 100.0% (100.0–100.0) of 12,000  WER 33.3%  CEER 1.00 over 24,000"
+    assert lower.startswith("CIER 0.250 over 6,000 labelled  suite 0.125–0.625 over all")
+    assert lower.endswith(" 6,000 to label")
+
+
 async def test_a_burst_of_keys_lands_on_the_right_trials_and_is_written_back():
     save([row("OK"), *failures(6)])
     async with running() as app:

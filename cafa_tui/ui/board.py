@@ -1,5 +1,7 @@
 """The top of the Triage view: the four quadrants, and the metrics."""
 
+import re
+
 from rich.text import Text
 
 from cafa_tui.model import EXPLANATIONS, INCOMPLETE, Row
@@ -66,7 +68,7 @@ def _quadrants(desk: Desk, width: int, chosen: str | None, tall: bool) -> list[T
 
 
 def _figure(figure: Figure, name_width: int = 0) -> Text:
-    return Text.assemble(f"{figure.name:<{name_width}} ", (figure.value, "bold"), " ", (figure.over, "dim"))
+    return Text.assemble(f"{figure.name:<{name_width}} ", (figure.value, "bold"), (f" {figure.over}".rstrip(), "dim"))
 
 
 def _progress(metrics: Row, room: int) -> Text:
@@ -80,6 +82,23 @@ def _progress(metrics: Row, room: int) -> Text:
     return Text.assemble((drawn, "blue"), " ", words)
 
 
+def _metrics_below(metrics: Row, first: list[Figure], second: list[Figure], room: int) -> list[Text]:
+    """Two lines. Where they are tight, words and the repeated count of trials give way, so that no number is cut."""
+
+    def line(row: list[Figure]) -> Text:
+        return Text("  ").join(map(_figure, row))
+
+    def with_progress(text: Text) -> Text:
+        return text.append("  ").append(_progress(metrics, room - text.cell_len))
+
+    (ifr, wer, ceer), (cier, suite) = first, second
+    terse = ceer._replace(over=re.sub(r"(?<=\d) \w+$", "", ceer.over))
+    upper = first, [ifr, wer._replace(over="mean"), ceer], [ifr, wer._replace(over=""), terse]
+    lower = second, [cier, suite._replace(over="over all")], [cier, suite._replace(over="")]
+    forms = [line(row) for row in upper], [with_progress(line(row)) for row in lower]
+    return [next((text for text in texts if text.cell_len <= room), texts[-1]) for texts in forms]
+
+
 def board_lines(desk: Desk, chosen: str | None, width: int, screen_height: int) -> list[Text]:
     metrics, tall = desk.metrics, _is_tall(screen_height)
     ifr, *scored = figures.headline(metrics)
@@ -87,11 +106,8 @@ def board_lines(desk: Desk, chosen: str | None, width: int, screen_height: int) 
     second = [figures.cier(metrics), figures.suite(metrics)]
     weights = [say(desk.review.policy.custom_weights, "yellow")] * bool(desk.review.policy.custom_weights)
     if width < _BESIDE:
-        lines = [Text("  ").join(map(_figure, row)) for row in (first, second)]
-        if lines[0].cell_len >= width:
-            lines[0] = Text("  ").join(map(_figure, [ifr, first[1]._replace(over="mean"), first[2]]))
-        lines[1].append("  ").append(_progress(metrics, width - lines[1].cell_len - 1))
-        return _quadrants(desk, width - 1, chosen, tall) + [Text.assemble(" ", line) for line in lines + weights]
+        lines = _metrics_below(metrics, first, second, width - 1) + weights
+        return _quadrants(desk, width - 1, chosen, tall) + [Text.assemble(" ", fit(line, width - 1)) for line in lines]
     split = min(width - 52, 120)
     beside = [*(_figure(figure, 8) for figure in first + second), _progress(metrics, width - split - 3), *weights]
     left = _quadrants(desk, split, chosen, tall)
