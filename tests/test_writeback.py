@@ -217,6 +217,15 @@ def test_parquet_gets_a_labelled_copy_that_is_kept_if_someone_edits_it(cli):
     assert Path("run.labelled.csv").read_bytes() == edited
 
 
+def test_a_long_labelled_copy_keeps_its_order(cli):
+    source = save([failure()], "source.csv")
+    many = f"select source.* replace ('T' || range as test_id) from '{source}' as source, range(70000) order by range"
+    duckdb.execute(f"copy ({many}) to 'run.parquet'")
+    cli("label", "run.parquet", "L4", "--trial", "T69999", "--reviewer", "ana")
+    found = [(each["test_id"], each["impact_level"]) for each in read("run.labelled.csv")]
+    assert found == [(f"T{n}", "L4" * (n == 69999)) for n in range(70000)]
+
+
 @pytest.mark.parametrize("said", ["one line", "two\nlines", "a\n\ngap"])
 @pytest.mark.parametrize("ending", ["", "\n", "\n\n \n"])
 def test_labels_land_on_their_rows_whether_or_not_each_is_one_line(cli, said, ending):

@@ -12,7 +12,7 @@ from cafa_tui.errors import CafaError
 from cafa_tui.labels.book import Book
 from cafa_tui.labels.journal import Journal, Save
 from cafa_tui.runs.exporting import in_parts, run_columns, write_csv
-from cafa_tui.runs.file import RunFile, signature
+from cafa_tui.runs.file import RunFile, signature, signature_of
 from cafa_tui.runs.store import sql
 from cafa_tui.runs.writing import copy_access, draft_beside, lingering, put_in_place, write_draft
 
@@ -88,19 +88,22 @@ def _save_copy(book: Book) -> bool:
         return True
     with draft_beside(copy) as draft:
         rows = in_parts(sql("labelled_copy", columns=run_columns(book.store, file)), "trial_no")
-        write_csv(book.store, rows, file.trials, draft)
+        write_csv(book.store, rows, file.trials, draft, gentle=True)
         try:
             copy_access(file.real, draft, at_least=0o600)
             save = Save(through, "", _digest(draft), done=False)
+            before = signature_of(copy)
+            replaced = before and _digest(copy)
         except FileNotFoundError:
             return False
         with book.journal.transaction(write=True) as journal:
             journal.add_save(save)
-        with book.journal.transaction(write=True) as journal:
+        with lingering(copy), book.journal.transaction(write=True) as journal:
             saves = journal.saves()
-            if not draft.exists() or any(other.done and other.through > through for other in saves):
+            overtaken = any(other.done and other.through > through for other in saves)
+            if overtaken or not draft.exists() or signature_of(copy) != before:
                 return False
-            if copy.exists() and _digest(copy) not in {other.after for other in saves}:
+            if replaced and replaced not in {other.after for other in saves}:
                 raise CafaError(
                     f"{copy.name} was not written, since something else has changed it.",
                     f"{SAFE}. Rename that file, then save again.",

@@ -1,5 +1,6 @@
 """Writing trials as a CSV that is itself a run, and in which text stays text."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,10 +10,11 @@ from pathlib import Path
 from cafa_tui.runs.columns import OPTIONAL, REQUIRED, TIER
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import QueryError, Store, identifier, literal, scratch_file
-from cafa_tui.runs.tasks import CORES
+from cafa_tui.runs.tasks import CORES, give_way
 
 _ROW_GROUP = 122_880  # DuckDB stores that many rows together.
 _LEAST_PART = 10_000
+_GENTLE_PART = _ROW_GROUP // 4
 # A value that could not be read goes out as it came in, so that nothing typed is lost.
 _READ = {
     "text_control_pass": "coalesce(text_control_pass::int::text, guarded(control_cell))",
@@ -31,16 +33,20 @@ def run_columns(store: Store, file: RunFile, added: Sequence[str] = ()) -> str:
 
 
 @contextmanager
-def writing_csv(store: Store, rows: str, count: int, draft: Path) -> Iterator[Callable[[int], None]]:
+def writing_csv(
+    store: Store, rows: str, count: int, draft: Path, gentle: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Writes the query `rows` for each range from `$first` to `$last`, up to `count`. It is whole when the block ends.
 
     Each core sorts a part of its own, which bounds the memory and takes half the time of one sort that they share.
-    The block can say how many rows are ready, to have them written meanwhile.
+    The block can say how many rows are ready, to have them written meanwhile. `gentle` is for while people label:
+    one core writes small parts, and each goes to disk at once, since a label's commit waits for all that is pending.
     """
-    size = min(max(-(-count // (2 * CORES)), _LEAST_PART), _ROW_GROUP)
+    size = _GENTLE_PART if gentle else min(max(-(-count // (2 * CORES)), _LEAST_PART), _ROW_GROUP)
     parts: list[Future[None]] = []
 
     def write_part(start: int, earlier: Future[None] | None) -> None:
+        give_way()
         with scratch_file() as part:
             copy = f"copy ({rows}) to {literal(str(part))} (format csv, header {not start})"
             try:
@@ -51,12 +57,15 @@ def writing_csv(store: Store, rows: str, count: int, draft: Path) -> Iterator[Ca
                 earlier.result()
             with part.open("rb") as written, draft.open("ab") as out:
                 shutil.copyfileobj(written, out, 1 << 19)
+                if gentle:
+                    out.flush()
+                    os.fsync(out.fileno())
 
     def ready(last: int) -> None:
         while (start := len(parts) * size) < max(count, 1) and min(start + size, count) <= last:
             parts.append(threads.submit(write_part, start, parts[-1] if parts else None))
 
-    threads = ThreadPoolExecutor(CORES)
+    threads = ThreadPoolExecutor(1 if gentle else CORES)
     try:
         yield ready
         ready(count)
@@ -65,8 +74,8 @@ def writing_csv(store: Store, rows: str, count: int, draft: Path) -> Iterator[Ca
         threads.shutdown(cancel_futures=True)
 
 
-def write_csv(store: Store, rows: str, count: int, draft: Path) -> None:
-    with writing_csv(store, rows, count, draft):
+def write_csv(store: Store, rows: str, count: int, draft: Path, gentle: bool = False) -> None:
+    with writing_csv(store, rows, count, draft, gentle):
         pass
 
 

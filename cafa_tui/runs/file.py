@@ -19,6 +19,13 @@ def signature(status: os.stat_result) -> str:
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
 
 
+def signature_of(path: Path) -> str | None:
+    try:
+        return signature(path.stat())
+    except OSError:
+        return None
+
+
 def rescue_of(path: Path) -> Path:
     """Where the whole new file stands while a hard-linked one is overwritten."""
     return path.with_name(f"{path.name}.rescue")
@@ -51,10 +58,7 @@ class RunFile:
         return self.path.name
 
     def current_signature(self) -> str | None:
-        try:
-            return signature(self.real.stat())
-        except OSError:
-            return None
+        return signature_of(self.real)
 
     def codec(self) -> str:
         """The encoding, as a codec that passes a byte order mark through as a character, so that it is kept."""

@@ -51,7 +51,7 @@ def draft_beside(target: Path) -> Iterator[Path]:
 
 def lingering(path: Path) -> contextlib.AbstractContextManager[object]:
     """Freeing a large file is slow. Held open, a replaced one is freed after the journal's lock has been let go."""
-    return path.open("rb") if os.name == "posix" else contextlib.nullcontext()
+    return path.open("rb") if os.name == "posix" and path.exists() else contextlib.nullcontext()
 
 
 def write_draft(file: RunFile, draft: Path, tiers: dict[int, str], expected: str) -> None:

@@ -44,8 +44,9 @@ def check_damaged_file(seed):
             assert trials(path) == before, text
         if before:
             review, chosen = opened(path), rng.randrange(len(before))
-            give(review, chosen + 1, "L4")
-            review.save()
+            for tier in ("L3", "L4"):
+                give(review, chosen + 1, tier)
+                review.save()
             review.file.journal.unlink()
             after, label = trials(path), ("impact_level", "tier_weight", "cier_contrib", "labelled_by", "second_look")
             assert after, text
