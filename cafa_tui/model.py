@@ -52,6 +52,8 @@ class Group:
 
     title: str
     condition: str
+    by_number: bool = False
+    """It rests on trial numbers, so it means nothing once the file has been read again."""
 
 
 @dataclass(frozen=True)

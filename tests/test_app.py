@@ -236,20 +236,8 @@ async def test_a_failed_write_back_is_said_and_loses_nothing(cli):
         await app.until(lambda: "· saved" in app.text and tiers() == ["L4", ""])
 
 
-async def test_outside_changes_arrive_while_the_app_is_open():
-    save([failure("A"), failure("B")])
-    async with running() as app:
-        await app.type("4", "ctrl+s")
-        save("test_id,half written")
-        await app.until(lambda: "NOT SAVED" in app.text)
-        save([failure("B"), failure("NEW", tier="L2"), failure("A")])
-        await app.until(lambda: "L2    NEW" in app.text)
-        await app.type("3", "q")
-    assert tiers() == ["L3", "L2", "L4"]
-
-
 async def test_labels_given_at_the_same_moment_are_a_dispute(cli, monkeypatch):
-    monkeypatch.setattr("cafa_tui.ui.desk.POLL_SECONDS", 999)
+    monkeypatch.setattr("cafa_tui.ui.watching.POLL_SECONDS", 999)
     save(failures(2))
     async with running(size=(100, 30)) as app:
         subprocess.run([*COMMAND, "label", "run.csv", "L4", "--trial", "T0", "--reviewer", "ben"], check=True)

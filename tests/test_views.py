@@ -1,5 +1,6 @@
 """The views of a meeting."""
 
+import re
 from pathlib import Path
 
 from support import failure, mixed, read, row, running, sample, save, tiers
@@ -85,3 +86,15 @@ async def test_minutes_and_an_export_that_never_replace_the_run():
         ("FR-1", "ana"),
     ]
     assert "soixante" in Path("m.html").read_text()
+
+
+async def test_long_numbers_are_whole_at_80_columns():
+    before = [row(f"T{n}") for n in range(10_100)]
+    save(before, "old.csv")
+    save([failure(f"T{n}", heard="look" if n else "lock my cart") for n in range(10_100)])
+    async with running(baseline="old.csv") as app:
+        await app.type("]", "g", "g", "g")
+        await app.until(lambda: re.search(r"T0 .* 10100 ", app.text))
+        await app.type("]", "]")
+        await app.until(lambda: "McNemar" in app.text)
+        assert "p under 1e-300)." in " ".join(app.text.split())

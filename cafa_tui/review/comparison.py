@@ -23,7 +23,7 @@ _PAIRED = "trial_no in (select trial_no from pairs)"
 
 
 def _paired(title: str, condition: str) -> Group:
-    return Group(title, f"trial_no in (select trial_no from pairs where {condition})")
+    return Group(title, f"trial_no in (select trial_no from pairs where {condition})", by_number=True)
 
 
 BROKE = _paired("broke", "change = 'broke'")
@@ -35,12 +35,19 @@ def moved(was: str, now: str) -> Group:
     return _paired(f"still {now}" if was == now else f"{was} → {now}", f"was = {literal(was)} and now = {literal(now)}")
 
 
-def pair_runs(baseline: Review, candidate: Review) -> None:
+def pair_runs(baseline: Review, candidate: Review, again: bool = False) -> None:
     """Leaves `pairs` in the candidate's store, where `BROKE` and the other groups find it."""
     store = candidate.store
     with _PAIRING:
-        if not store.value("select count(*) from information_schema.tables where table_name = 'pairs'"):
+        if again or not store.value("select count(*) from information_schema.tables where table_name = 'pairs'"):
             candidate.take("pairs", baseline, sql("compared"), sql("pairs", compared=sql("compared")))
+
+
+def renew_baseline(candidate: Review, path: Path) -> Review:
+    """Reads a baseline that has changed, and pairs the candidate with it."""
+    baseline = candidate.open_beside(path)
+    pair_runs(baseline, candidate, again=True)
+    return baseline
 
 
 def compare_runs(baseline: Review, candidate: Review, limits: Limits, common: bool = False) -> Verdict:

@@ -35,7 +35,7 @@ def similar_group(trial: Trial) -> Group:
     each = "(select trial_no, unnest(separated(revealed)) as confusion from confusion_rows)"
     own = f"select confusion from {each} where trial_no = {trial.number}"
     shared = f"select trial_no from {each} where confusion in ({own})"
-    return Group(f"misheard like {trial['test_id']}", f"trial_no in ({shared})")
+    return Group(f"misheard like {trial['test_id']}", f"trial_no in ({shared})", by_number=True)
 
 
 def _numbers(review: Review, condition: str, limit: int) -> list[int]:

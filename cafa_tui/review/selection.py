@@ -1,6 +1,7 @@
 """Choosing trials: a view as a SQL condition, and as a list whose rows stay put."""
 
 import unicodedata
+from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import count
@@ -51,7 +52,7 @@ def view_query(review: Review, view: View, columns: str) -> str:
 
 
 def numbered(title: str, trials: list[int]) -> Group:
-    return Group(title, among(trials))
+    return Group(title, among(trials), by_number=True)
 
 
 def with_value(column: str, value: str, title: str) -> Group:
@@ -73,6 +74,27 @@ def named(review: Review, test_id: str, condition: str | None = None) -> list[in
         conditions = ", ".join(dict.fromkeys(name for _, name, _ in found))
         raise CafaError(f"{test_id} was not run under {condition!r}.", f"Its conditions are {conditions}.")
     return chosen
+
+
+def renumbered(old: Review, new: Review, trials: Collection[int]) -> dict[int, int]:
+    """The numbers that trials have once the file has been read again. One whose evidence has changed has none."""
+    if not trials:
+        return {}
+    former = {row[1:5]: row[0] for row in old.book.identities(list(trials))}
+    tests = f"test_id in (select unnest({literal(list({key[0] for key in former}))}))"
+    found = new.store.rows(sql("identities", condition=tests))
+    return {former[row[1:5]]: row[0] for row in found if row[1:5] in former}
+
+
+def successor(old: Review, new: Review, trial_no: int) -> int | None:
+    """The trial of the same test, condition and repetition, whatever its evidence has become."""
+    place = "(test_id, folded(condition), coalesce(repetition, 1))"
+    source = "run left join repeats using (trial_no)"
+    test_id, condition, repetition = old.store.value(f"select {place} from {source} where trial_no = {trial_no}")
+    found: int | None = new.store.value(
+        f"select trial_no from {source} where {place} = ($a, $b, $c)", a=test_id, b=condition, c=repetition
+    )
+    return found
 
 
 class Listing:
@@ -109,7 +131,7 @@ class Listing:
     @property
     def group(self) -> Group:
         """Exactly the trials listed, even those that no longer meet the view's filter."""
-        return Group("this view", f"trial_no in (select trial_no from {self.table})")
+        return Group("this view", f"trial_no in (select trial_no from {self.table})", by_number=True)
 
     def numbers(self, start: int, stop: int) -> list[int]:
         if stop <= len(self._top):
@@ -119,11 +141,6 @@ class Listing:
 
     def position(self, trial_no: int) -> int | None:
         found: int | None = self.review.store.value(f"select rowid from {self.table} where trial_no = {trial_no}")
-        return found
-
-    def find(self, test_id: str, condition: str) -> int | None:
-        query = f"select min(listed.rowid) from {self.table} as listed join run using (trial_no) where "
-        found: int | None = self.review.store.value(f"{query} test_id = $a and condition = $b", a=test_id, b=condition)
         return found
 
     def next_unlabelled(self, position: int) -> int | None:

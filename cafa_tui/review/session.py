@@ -10,7 +10,7 @@ from typing import Any
 from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.labels.book import Book
 from cafa_tui.labels.merging import FILE
-from cafa_tui.labels.saving import check_whole, write_back
+from cafa_tui.labels.saving import SAFE, check_whole, write_back
 from cafa_tui.model import Progress, Table
 from cafa_tui.policy import Policy, load_policy
 from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, names_in, needed_by
@@ -78,6 +78,11 @@ class Review:
         return not self.read_only and self.book.last > self.book.checked
 
     @property
+    def overwritten(self) -> bool:
+        """Something has written the file since it was last looked at, so it may lack labels that were saved."""
+        return not self.read_only and self.file.current_signature() not in (None, self.file.signature)
+
+    @property
     def notices(self) -> list[str]:
         about_tiers = {
             "Tiers that were changed in the file itself, where the file wins": self.book.outside_edits,
@@ -134,7 +139,11 @@ class Review:
                 review.save()
                 return review
             except RunChangedError:
+                pass
+            try:
                 review = review.reopened()
+            except CafaError as error:
+                raise CafaError(f"The file changed, and was not written. {error}", f"{SAFE}.") from error
         raise RunChangedError(self.file.name)
 
     def scoped(self, query: str, needs: Iterable[Pass] | None = None, **slots: str) -> str:

@@ -18,6 +18,7 @@ from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.labelling import ask_reviewer
 from cafa_tui.ui.main_screen import MainScreen
 from cafa_tui.ui.trial_actions import PLAYER
+from cafa_tui.ui.watching import Watcher
 
 
 class CafaApp(App[None], inherit_bindings=False):
@@ -46,6 +47,7 @@ class CafaApp(App[None], inherit_bindings=False):
             await self.main.do_view("Trial")
         self.desk.say(next(iter(review.notices), ""))
         self.call_after_refresh(self.desk.begin)
+        self.call_after_refresh(Watcher(self.desk).begin)
         self.main.prepare_views()
         if review.blind and not review.reviewer:
             await ask_reviewer(self.desk)

@@ -13,7 +13,7 @@ from cafa_tui.reports.text import UNDEFINED, bar, counted, decimal
 from cafa_tui.review.groups import GROUPINGS, backlog
 from cafa_tui.review.labelling import Decision
 from cafa_tui.ui.desk import Desk
-from cafa_tui.ui.grid import Column, Grid
+from cafa_tui.ui.grid import Column, Grid, numbers
 from cafa_tui.ui.labelling import as_reviewer, ask_remarks, preview_decision
 from cafa_tui.ui.lines import Lines, clickable
 from cafa_tui.ui.view import GridView, Navigator, Sample
@@ -53,10 +53,10 @@ class BacklogView(GridView):
             Column("#", len(str(len(self._rows))), right=True),
             Column(self._by.capitalize(), 12, stretch=4),
             Column("Consequence", 11, stretch=int(wide)),
-            Column("Trials", 6, right=True),
-            Column("To label", 8, right=True),
-            Column("WER rank" if wide else "WER#", 8 if wide else 4, right=True),
-            Column("CEER rank" if wide else "CEER#", 9 if wide else 5, right=True),
+            numbers("Trials", (f"{row['trials']:,}" for row in self._rows)),
+            numbers("To label", (f"{row['unlabelled']:,}" for row in self._rows)),
+            numbers("WER rank" if wide else "WER#", (str(row["wer_rank"]) for row in self._rows)),
+            numbers("CEER rank" if wide else "CEER#", (str(row["ceer_rank"]) for row in self._rows)),
             Column("Owner", 20 if wide else 9),
             *[Column("Worst", 5), Column("Note", 5, stretch=3)] * wide,
         ]

@@ -49,7 +49,7 @@ def footer(desk: Desk, status: str, hints: Sequence[str], width: int) -> list[Te
     """The status line, then the keys. Keys that do not fit stand at the end of the status line."""
     always, _ = _hints(("?", "q"), width)
     keys, rest = _hints(hints, width - always.cell_len - 2)
-    count = len(desk.review.notices) + bool(desk.trouble)
+    count = len(desk.notices)
     alerts = [clickable(Text(f"! {counted(count, 'notice')}", "bold yellow"), "notices")] * bool(count)
     right = Text("  ").join([Text(), *alerts, *[Text(desk.progress, "dim")] * bool(desk.progress)])
     left = Text.assemble(" ", say(desk.message, "bold") if desk.message else say(status))

@@ -107,7 +107,7 @@ def board_lines(desk: Desk, chosen: str | None, width: int, screen_height: int) 
     weights = [say(desk.review.policy.custom_weights, "yellow")] * bool(desk.review.policy.custom_weights)
     if width < _BESIDE:
         lines = _metrics_below(metrics, first, second, width - 1) + weights
-        return _quadrants(desk, width - 1, chosen, tall) + [Text.assemble(" ", fit(line, width - 1)) for line in lines]
+        return _quadrants(desk, width - 1, chosen, tall) + [Text.assemble(" ", line) for line in lines]
     split = min(width - 52, 120)
     beside = [*(_figure(figure, 8) for figure in first + second), _progress(metrics, width - split - 3), *weights]
     left = _quadrants(desk, split, chosen, tall)

@@ -13,6 +13,7 @@ from cafa_tui.reports.tables import STATUS_STYLES, check_advice, check_cells, pa
 from cafa_tui.review import comparison
 from cafa_tui.review.gate import FAIL, Check, Verdict
 from cafa_tui.review.labelling import Decision, Plan, plan_carry
+from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.grid import Column, Grid
 from cafa_tui.ui.lines import Lines
@@ -54,10 +55,12 @@ class ChangesView(GridView):
 
     def on_resize(self) -> None:
         self._sample.display = self.app.size.height >= 36
+        self._top.styles.height = len(self._top_lines(*self.app.size))
 
-    def _top_lines(self, _width: int, _height: int) -> list[Text]:
+    def _top_lines(self, width: int, _height: int) -> list[Text]:
         if self._verdict:
-            lines = [verdict_line(self._verdict), say(paired_sentence(self._verdict.paired))]
+            paired = say(paired_sentence(self._verdict.paired)).wrap(self.app.console, max(width - 2, 9))
+            lines = [verdict_line(self._verdict), *paired]
         elif self.desk.review.baseline:
             lines = [Text("Comparing with the baseline…")]
         else:
@@ -84,6 +87,13 @@ class ChangesView(GridView):
         )
         return [Text.assemble(" ", line) for line in advice.wrap(self.app.console, max(width - 2, 9))][:height]
 
+    def replaced(self, old: Review) -> None:
+        self._verdict, self._rows = None, []
+        self.desk.jobs.cancel("carry")
+        for grid in self.grids:
+            grid.show(0)
+        self._top.redraw()
+
     def load(self) -> None:
         """The verdict comes first, since finding the labels to carry over takes longer."""
         review, baseline = self.desk.review, self.desk.review.baseline
@@ -97,6 +107,7 @@ class ChangesView(GridView):
             failed = next((row for row, check in enumerate(verdict.checks) if check.status == FAIL), 0)
             self._checks.row, self._verdict = self._checks.row if self._verdict else failed, verdict
             self._checks.show(len(verdict.checks), self._checks.row)
+            self.on_resize()
             self._top.redraw()
             self._list_moves()
             if baseline and not review.blind:

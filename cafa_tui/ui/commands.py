@@ -92,7 +92,7 @@ class Commands:
         await ask_path(self.desk, "Export this view as CSV", f"{review.file.path.stem}-view.csv", write)
 
     async def do_notices(self) -> None:
-        notices = [*filter(None, [self.desk.trouble]), *self.desk.review.notices] or ["There are none."]
+        notices = self.desk.notices or ["There are none."]
         await Reader(self.desk, "Notices", lambda _: Group(*(Group(say(notice), "") for notice in notices))).open()
 
     async def do_help(self) -> None:

@@ -13,9 +13,10 @@ from cafa_tui.reports.text import bar, counted, decimal, interval, percent, span
 from cafa_tui.review.groups import FAILED, grouping_columns, heat_map
 from cafa_tui.review.metrics import measure
 from cafa_tui.review.selection import with_value
+from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.dialogs import Choice, Picker
-from cafa_tui.ui.grid import Column, Grid
+from cafa_tui.ui.grid import Column, Grid, numbers
 from cafa_tui.ui.lines import Lines
 from cafa_tui.ui.view import GridView, Navigator, rule
 
@@ -61,7 +62,7 @@ class ConditionsView(GridView):
         names = max([len(self._column), *(len(self._title(group)) for group in self._groups)])
         return [
             Column(self._column.capitalize(), min(names, 30 if wide else 16)),
-            Column("Trials", 7 if wide else 6, right=True),
+            numbers("Trials", (f"{group['n']:,}" for group in self._groups)),
             Column("ASR-IFR, 95% interval" if wide else "ASR-IFR, 95%", 21, "asr_ifr", stretch=2),
             Column("WER", 9, "wer", stretch=1),
             Column("CEER", 7, "ceer", stretch=1),
@@ -115,6 +116,10 @@ class ConditionsView(GridView):
             colour = COLOURS.get(worst["attribution"], "") if worst else ""
             cells.append(Text(text.ljust(column.width), f"bold black on {colour}" if failed else colour))
         return cells
+
+    def replaced(self, old: Review) -> None:
+        if self._column not in self.desk.review.columns():
+            self._column, self._groups = "condition", []
 
     def load(self) -> None:
         review, column = self.desk.review, self._column

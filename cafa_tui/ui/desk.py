@@ -1,4 +1,4 @@
-"""The open run, kept scored, saved and in step with other people while the app is in use."""
+"""The open run, kept scored and saved while the app is in use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,11 +12,9 @@ from cafa_tui.reports.text import plain
 from cafa_tui.review.analysis import IN_ADVANCE, SCORES, Pass
 from cafa_tui.review.comparison import pair_runs
 from cafa_tui.review.metrics import overall
-from cafa_tui.review.opening import score_if_quick
 from cafa_tui.review.session import Review
 from cafa_tui.ui.jobs import BREATH, Jobs
 
-POLL_SECONDS = 0.5
 IDLE_SECONDS = 2.0
 _SCORED = ("wer", "pooled_wer", "ceer", "ceer_reference_count")
 
@@ -32,15 +30,17 @@ class Desk:
         self.progress = ""
         self.trouble = ""
         """Why the file cannot be written or read again, for as long as that lasts."""
+        self.baseline_trouble = ""
+        """Why the baseline cannot be read again, likewise."""
         self.refusal: CafaError | None = None
         self.redraw: Callable[[], None] = lambda: None
         self.reread: Callable[[], None] = lambda: None
         """Called when what the views show of the run is out of date."""
+        self.replaced: Callable[[Review], None] = lambda old: None
+        """Called when the file has been read again, and trial numbers have lost their meaning."""
         self._idle: Timer | None = None
-        self._unreadable: str | None = None
 
     def begin(self) -> None:
-        self.app.set_interval(POLL_SECONDS, self._poll)
         self._analyse(IN_ADVANCE)
         if self.review.unsaved:
             self.save()
@@ -66,6 +66,10 @@ class Desk:
         if self.trouble:
             return "NOT SAVED"
         return "in journal" if self.review.unsaved else "saved"
+
+    @property
+    def notices(self) -> list[str]:
+        return [*filter(None, [self.trouble, self.baseline_trouble]), *self.review.notices]
 
     def say(self, message: str) -> None:
         self.message = message
@@ -113,41 +117,22 @@ class Desk:
         if passes:
             self.jobs.start("analysis", partial(self.review.analysis.ensure, passes[:1]), done, refuse)
 
-    def _poll(self) -> None:
-        def done(changed: bool) -> None:
-            if changed:
-                self.everything_changed()
-
-        self.redraw()
-        if "poll" not in self.jobs and "reload" not in self.jobs:
-            self.jobs.start("poll", self.review.poll, done, self._failed)
-
-    def _failed(self, error: CafaError) -> None:
-        if isinstance(error, RunChangedError):
-            self._reload()
-        elif self.trouble != str(error):
+    def failed(self, error: CafaError) -> None:
+        """A file that has merely changed is no trouble: it is about to be read again."""
+        if not isinstance(error, RunChangedError) and self.trouble != str(error):
             self.trouble = str(error)
             self.complain(error)
         self.redraw()
 
-    def _reload(self) -> None:
-        old, signature = self.review, self.review.file.current_signature()
-
-        def done(fresh: Review) -> None:
-            fresh.reveal = old.reveal
-            fresh.identify(old.reviewer, old.blind)
-            self.review, self.scored, self.trouble = fresh, False, ""
-            self.say(f"{fresh.file.name} changed on disk, and was read again.")
-            self.everything_changed()
-            self._analyse(IN_ADVANCE)
-
-        def failed(error: CafaError) -> None:
-            if not isinstance(error, RunChangedError):
-                self._unreadable = signature
-                self._failed(CafaError(f"The file changed. {error}", "Labels stay safe in the journal meanwhile."))
-
-        if "reload" not in self.jobs and signature != self._unreadable:
-            self.jobs.start("reload", lambda: score_if_quick(old.reopened()), done, failed)
+    def take_over(self, fresh: Review) -> None:
+        """Goes on with the run as it has been read again."""
+        old = self.review
+        fresh.reveal = old.reveal
+        fresh.identify(old.reviewer, old.blind)
+        self.review, self.scored, self.trouble = fresh, False, ""
+        self.replaced(old)
+        self.everything_changed()
+        self._analyse(IN_ADVANCE)
 
     def _save_when_idle(self) -> None:
         if self._idle:
@@ -164,7 +149,7 @@ class Desk:
 
         # A save is never cancelled. One that is asked for meanwhile follows when it ends.
         if "save" not in self.jobs:
-            self.jobs.start("save", self.review.save, done, self._failed)
+            self.jobs.start("save", self.review.save, done, self.failed)
 
     async def close(self) -> None:
         """The last write-back. If it fails, `refusal` says why once the screen is gone."""
@@ -172,9 +157,9 @@ class Desk:
         def failed(error: CafaError) -> None:
             self.refusal = self.refusal or error
 
-        for name in ("analysis", "pairing", "reload"):
+        for name in ("analysis", "pairing", "run", "baseline"):
             self.jobs.cancel(name)
-        if self.review.unsaved:
+        if self.review.unsaved or self.review.overwritten:
             self.say("Writing the labels back…")
             await self.jobs.wait("save")
             self.jobs.start("save", self.review.save_merging, lambda _: None, failed)

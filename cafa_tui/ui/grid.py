@@ -1,6 +1,6 @@
 """A table of any length, which holds only the rows in sight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +24,11 @@ class Column(NamedTuple):
     stretch: int = 0
     """Its share of the room that is left over."""
     right: bool = False
+
+
+def numbers(title: str, written: Iterable[str]) -> Column:
+    """A column that is wide enough for each of them, since a number that is cut is another number."""
+    return Column(title, max(map(len, [title, *written])), right=True)
 
 
 class Grid(ScrollView, can_focus=False):

@@ -30,7 +30,7 @@ class Jobs:
         self,
         name: str,
         work: Callable[[], T],
-        done: Callable[[T], None],
+        done: Callable[[T], object],
         failed: Callable[[CafaError], None] | None = None,
         after: float = 0,
     ) -> None:

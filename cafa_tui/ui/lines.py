@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.style import Style
 from rich.text import Text
@@ -66,7 +67,9 @@ class Lines(Widget):
         if not self._drawn or self._drawn[0] != self.size:
             self._drawn = self.size, self._draw(*self.size)
         lines = self._drawn[1]
-        return strip(lines[y] if y < len(lines) else Text(), self.app.console, self.size.width, self.rich_style)
+        line, width = lines[y] if y < len(lines) else Text(), self.size.width
+        cut = cell_len(line.plain.rstrip()) > width
+        return strip(fit(line, width) if cut else line, self.app.console, width, self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
         if asked := event.style.meta.get("asked"):

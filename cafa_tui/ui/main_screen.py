@@ -13,6 +13,7 @@ from textual.screen import Screen
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
+from cafa_tui.review.session import Review
 from cafa_tui.ui.bars import TABS, footer, header
 from cafa_tui.ui.commands import Commands
 from cafa_tui.ui.desk import Desk
@@ -48,7 +49,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._status = Lines(lambda width, _: self._foot(width)[:1])
         self._footer = Lines(lambda width, _: self._foot(width)[1:], "footer")
         self._shows: dict[Lines, object] = {}
-        desk.redraw, desk.reread = self.redraw, self.reread
+        desk.redraw, desk.reread, desk.replaced = self.redraw, self.reread, self.replaced
 
     def compose(self) -> ComposeResult:
         yield from (self._header, Vertical(self.triage, id="views"), self._status, self._footer)
@@ -72,7 +73,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         place = self.current, self._came_from
         for lines, shows in (
             (self._header, (self._tab, desk.state, review.reviewer, review.reveal, review.file.trials)),
-            (self._status, (place, desk.message, desk.progress, desk.trouble, review.notices, self.view.status())),
+            (self._status, (place, desk.message, desk.progress, desk.notices, self.view.status())),
             (self._footer, place),
         ):
             if self._shows.get(lines) != shows:
@@ -83,6 +84,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.triage.load()
         if self.view is not self.triage:
             self.view.load()
+
+    def replaced(self, old: Review) -> None:
+        self._came_from = None
+        for view in self.views.values():
+            view.replaced(old)
 
     def _handler(self, action: str) -> Any:
         owners = (self.view, self, self.commands)

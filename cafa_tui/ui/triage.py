@@ -10,7 +10,8 @@ from cafa_tui.model import Group, View
 from cafa_tui.reports.text import counted
 from cafa_tui.review.filters import WORST_FIRST, filters, orders
 from cafa_tui.review.guard import checked_condition
-from cafa_tui.review.selection import Listing
+from cafa_tui.review.selection import Listing, renumbered, successor
+from cafa_tui.review.session import Review
 from cafa_tui.review.suggestions import Suggestion, suggest
 from cafa_tui.review.trials import Trial
 from cafa_tui.ui.board import board_height, board_lines
@@ -72,34 +73,42 @@ class TriageView(TrialActions, GridView):
             self._board.redraw()
 
     def load(self) -> None:
-        listing = self.trials.listing
-        if listing and listing.review is not self.desk.review:
-            # Trial numbers, and the groups made of them, meant rows of the file as it was.
-            self.marks.clear()
-            self._list(replace(self.view, groups=()), near=self._trial)
-        else:
-            self.trials.forget()
-            self.moved()
+        self.trials.forget()
+        self.moved()
 
-    def _list(self, view: View, trial_no: int | None = None, near: Trial | None = None) -> None:
+    def replaced(self, old: Review) -> None:
+        """The cursor and the marks follow their trials, and the filters stay if they still mean the same."""
+        review, row = self.desk.review, self.trials.row
+        cursor = self._trial.number if self._trial else None
+        now = renumbered(old, review, self.marks | {cursor} if cursor else self.marks)
+        self.trials.marks = {now[number] for number in self.marks if number in now}
+        self._former, self.trials.listing = None, None
+        self.view = replace(self.view, groups=tuple(group for group in self.view.groups if not group.by_number))
+        self._list(self.view, cursor and (now.get(cursor) or successor(old, review, cursor)), row)
+
+    def _list(self, view: View, trial_no: int | None = None, otherwise: int = 0) -> None:
+        """The cursor goes to that trial if it is listed, and `otherwise` to that row."""
         review, old, row = self.desk.review, self.trials.listing, self.trials.row
 
-        def work() -> tuple[Listing, int | None]:
+        def work() -> tuple[Listing, int]:
             listing = Listing(review, view)
-            return listing, listing.find(near["test_id"], near["condition"]) if near else trial_no and listing.position(
-                trial_no
-            )
+            found = listing.position(trial_no) if trial_no else None
+            return listing, otherwise if found is None else found
 
-        def done(result: tuple[Listing, int | None]) -> None:
+        def done(result: tuple[Listing, int]) -> None:
             self.view = view
-            self.trials.show_listing(result[0], result[1] or 0, "No trial matches. Press a to show all.")
+            self.trials.show_listing(*result, "No trial matches. Press a to show all.")
             if self._former:
                 self._former[0].close()
             self._former = None
             self.moved()
 
         def failed(error: CafaError) -> None:
-            self._give_up()
+            if self._former:
+                self._give_up()
+            elif view != View():
+                self._list(View(), trial_no)
+                error = CafaError("That filter or order does not fit the file, so all trials show.", error.cause)
             self.desk.complain(error)
 
         # Until the new rows are there, no key can land on the old ones.
@@ -113,6 +122,8 @@ class TriageView(TrialActions, GridView):
             self.trials.show_listing(*self._former)
             self._former = None
             self.moved()
+        else:
+            self._list(View())
 
     async def show(self, view: View, trial_no: int | None = None) -> None:
         """A listing that comes quickly is waited for, so that the next keys land on it."""

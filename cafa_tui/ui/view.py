@@ -9,6 +9,7 @@ from textual.containers import Vertical
 from cafa_tui.model import Group, Table, View
 from cafa_tui.reports.diffs import sentence
 from cafa_tui.reports.tables import say, tier_text
+from cafa_tui.review.session import Review
 from cafa_tui.review.trials import Trial, sample
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.grid import Grid
@@ -37,6 +38,9 @@ class BaseView(Vertical):
 
     def load(self) -> None:
         """Reads the run: on coming into sight, and whenever the labels change while it is there."""
+
+    def replaced(self, old: Review) -> None:
+        """The file has been read again: drops or carries over whatever rests on the old reading."""
 
     async def loaded(self) -> None:
         await self.desk.jobs.wait(type(self).__name__, self.desk.patience)

@@ -1,4 +1,4 @@
-"""Sends seeded random keys, clicks and resizes at the app, on awkward runs.
+"""Sends seeded random keys, clicks and resizes at the app, on awkward runs that are rewritten meanwhile.
 
 python tests/benchmarks/monkey.py [EVENTS_FOR_EACH_RUN] [SEED]
 """
@@ -8,11 +8,12 @@ import contextlib
 import random
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from support import failure, mixed, row, running, save, tiers
+from support import failure, mixed, read, row, running, save
 from textual import events
 
 from cafa_tui.ui.keys import KEYS
@@ -41,6 +42,17 @@ _SHORT = {
 }
 
 
+def regenerate(rows, rng):
+    """Writes the run or its baseline again, in another order and perhaps with fewer columns."""
+    gone = rng.choice([(), ("risk_tier",), ("impact_level",)])
+    kept = [{name: cell for name, cell in each.items() if name not in gone} for each in rows]
+    save(rng.sample(kept, len(kept)), rng.choice(["run.csv", "run.csv", "old.csv"]))
+
+
+def labels_of(review):
+    return Counter(review.table("select test_id, impact_level from trials").rows)
+
+
 async def storm(name, count, seed, may_label):
     """In the current folder. Unless it `may_label`, it sends nothing that asks for a label, and there must be none."""
     rng = random.Random(f"{name} {seed}")
@@ -55,6 +67,9 @@ async def storm(name, count, seed, may_label):
                 await app.pilot.resize_terminal(rng.choice([5, 40, 80, 131, 200]), rng.choice([3, 12, 24, 50]))
             elif roll < 0.12:
                 app.app.post_message(events.Paste("4321\n"))
+            elif roll < 0.17 and may_label:
+                regenerate(RUNS[name], rng)
+                await asyncio.sleep(rng.choice([0, 0.6]))
             elif roll < 0.4 and may_label:
                 x, y = rng.randrange(width), rng.randrange(height)
                 if app.app.screen.get_style_at(x, y).meta.get("asked", [""])[0] != "quit":
@@ -62,12 +77,10 @@ async def storm(name, count, seed, may_label):
             await app.type(*rng.choices(names, k=5))
             assert app.app.is_running
             assert "\x1b" not in app.text
-        labels = [
-            tier or ""
-            for (tier,) in app.app.desk.review.table("select impact_level from trials order by trial_no").rows
-        ]
+            assert "Table with name" not in app.complaint
+        labels = labels_of(app.app.desk.review)
         await app.type("ctrl+q")
-    assert tiers() == labels
+    assert Counter((each["test_id"], each.get("impact_level") or None) for each in read()) == labels
     assert may_label or (Path("run.csv").read_bytes(), Path("run.csv.labels.sqlite").exists()) == (before, False)
 
 
