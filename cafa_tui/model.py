@@ -1,7 +1,7 @@
 """The method's vocabulary, and the small values that the layers pass to each other."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 HEALTHY = "HEALTHY"
@@ -66,3 +66,9 @@ class View:
     groups: tuple[Group, ...] = field(default=())
     order: str | None = None
     descending: bool = False
+    also: tuple[int, ...] = ()
+    """Trials that are listed whatever the rest says."""
+
+    def without_numbers(self) -> "View":
+        """What still means the same once the file has been read again."""
+        return replace(self, groups=tuple(group for group in self.groups if not group.by_number), also=())

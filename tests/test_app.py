@@ -247,6 +247,15 @@ async def test_labels_given_at_the_same_moment_are_a_dispute(cli, monkeypatch):
     assert (tiers(), cli("score", "run.csv").json["disputed_count"]) == (["L3", ""], 0)
 
 
+async def test_a_blind_reviewer_cannot_undo_the_tier_of_the_one_before():
+    save(failures(2))
+    async with running(blind=True) as app:
+        await app.type("4", "r", "=ben", "enter", "u")
+        assert "There is nothing to undo." in app.text
+        await app.type("q")
+    assert tiers() == ["L4", ""]
+
+
 async def test_a_blind_review_gives_no_tier_away(cli):
     save([failure("A"), failure("B", tier="L4"), failure("C")])
     cli("label", "run.csv", "L4", "--trial", "C", "--reviewer", "ben", "--note", "grave")

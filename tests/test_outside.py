@@ -3,9 +3,12 @@
 import asyncio
 import re
 import subprocess
+import threading
 
 import pytest
 from support import COMMAND, failure, failures, read, row, running, save, tiers
+
+from cafa_tui.review.selection import Listing
 
 
 async def rewrite(app, rows):
@@ -54,6 +57,50 @@ async def test_marks_and_a_chosen_filter_follow_their_trials():
         assert "1 of 4 · unlabelled failures · 2 marked" in app.text
         await app.type("3", "enter", "q")
     assert labelled() == {"T0": "L3", "T2": "L3"}
+
+
+async def test_the_open_trial_and_the_marked_ones_stay_listed_though_they_no_longer_meet_the_filter():
+    save(failures(5))
+    async with running() as app:
+        await app.type("f", "enter", "2", "2", "3", "home", "space", "j", "enter", "ctrl+s")
+        await rewrite(app, read()[::-1])
+        await app.type("4", "escape")
+        assert "3 of 4 · unlabelled failures · 1 marked" in app.text
+        await app.type("q")
+    assert labelled() == {"T0": "L2", "T1": "L2", "T2": "L4"}
+
+
+@pytest.mark.parametrize("interruption", ["another change", "escape"])
+async def test_the_cursor_is_not_lost_while_the_trials_are_being_found_again(monkeypatch, interruption):
+    def held(review, view):
+        go_on.wait(20)
+        return Listing(review, view)
+
+    save(failures(5))
+    go_on = threading.Event()
+    async with running() as app:
+        await app.type("f", "enter", "j")
+        monkeypatch.setattr("cafa_tui.ui.triage.Listing", held)
+        for rows in [failures(5)[::-1], failures(5)[2:] + failures(2)][: 1 + (interruption != "escape")]:
+            old = app.app.desk.review
+            save(rows)
+            while app.app.desk.review is old:
+                await app.pilot.pause(0.05)
+        if interruption == "escape":
+            await app.pilot.press("escape")
+        go_on.set()
+        await app.settle()
+        await app.type("4", "q")
+    assert labelled() == {"T1": "L4"}
+
+
+async def test_escape_still_leads_back_to_the_view_that_a_group_came_from():
+    save(failures(3))
+    async with running() as app:
+        await app.type("]", "enter")
+        await rewrite(app, failures(3)[::-1])
+        await app.type("escape")
+        assert "Failures by" in app.text
 
 
 async def test_the_cursor_stays_on_its_own_repeat_of_a_test():
@@ -108,7 +155,7 @@ async def test_an_answer_goes_to_the_trials_that_were_asked_about(cli, asking, a
 async def test_conditions_go_back_to_their_own_column_when_the_chosen_one_is_gone():
     save(voiced())
     async with running() as app:
-        await app.type("]", "]", "g", "=voice", "enter")
+        await app.type("]", "]", "g", "=voice", "enter", "tab", "right")
         assert "v1" in app.text
         await rewrite(app, failures(5))
         assert ("v1" in app.text, "clean" in app.text, app.complaint) == (False, True, "")

@@ -42,7 +42,8 @@ def condition_of(review: Review, view: View) -> str:
         spellings = {wanted, unicodedata.normalize("NFD", wanted), wanted.replace("'", "’"), wanted.replace("’", "'")}
         found = (_holds(column, text) for column in _SEARCHED for text in spellings)
         parts.append(f"({' or '.join(found)})")
-    return " and ".join(parts)
+    condition = " and ".join(parts)
+    return f"({condition} or {among(view.also)})" if view.also else condition
 
 
 def view_query(review: Review, view: View, columns: str) -> str:

@@ -119,7 +119,9 @@ class ConditionsView(GridView):
 
     def replaced(self, old: Review) -> None:
         if self._column not in self.desk.review.columns():
-            self._column, self._groups = "condition", []
+            self._column, self._groups, self._tests = "condition", [], []
+            for grid in self.grids:
+                grid.show(0)
 
     def load(self) -> None:
         review, column = self.desk.review, self._column

@@ -28,9 +28,13 @@ async def ask_reviewer(desk: Desk, then: Next | None = None) -> None:
     async def named(name: str) -> None:
         if not name:
             raise CafaError("No name was given, so nothing was changed.")
-        desk.review.identify(name, desk.review.blind)
-        desk.say(f"{desk.review.reviewer} is labelling. r changes that.")
-        if desk.review.blind:
+        review, former = desk.review, desk.review.reviewer
+        review.identify(name, review.blind)
+        if review.blind and review.reviewer != former:
+            # Nobody takes back a tier that they cannot see.
+            review.undo_steps, review.redo_steps = [], []
+        desk.say(f"{review.reviewer} is labelling. r changes that.")
+        if review.blind:
             desk.everything_changed()
         if then:
             await then()

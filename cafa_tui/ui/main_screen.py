@@ -86,7 +86,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.view.load()
 
     def replaced(self, old: Review) -> None:
-        self._came_from = None
+        if self._came_from:
+            self._came_from = self._came_from[0], self._came_from[1].without_numbers(), None
         for view in self.views.values():
             view.replaced(old)
 

@@ -16,6 +16,7 @@ from cafa_tui.model import Table, View
 from cafa_tui.reports.tables import say
 from cafa_tui.reports.text import cell, counted
 from cafa_tui.review.console import run_query, saved_queries, trials_in
+from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.grid import Column, Grid
 from cafa_tui.ui.lines import Lines
@@ -98,6 +99,11 @@ class SqlView(GridView):
     def left(self) -> None:
         super().left()
         self.activate(self.grid)
+
+    def replaced(self, old: Review) -> None:
+        self.desk.jobs.cancel("SqlView")
+        self._result = Table([], [])
+        self._rows.show(0)
 
     def load(self) -> None:
         if self._ran:

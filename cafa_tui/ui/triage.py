@@ -43,6 +43,8 @@ class TriageView(TrialActions, GridView):
         self._board_shows: object = None
         self._former: tuple[Listing, int] | None = None
         """The rows and the cursor to go back to, while new rows are being listed."""
+        self._wanted: tuple[View, int | None, int] = self.view, None, 0
+        """What was last asked of `_list`."""
 
     def compose(self) -> ComposeResult:
         yield from (self._board, self.trials, self._panes)
@@ -77,14 +79,14 @@ class TriageView(TrialActions, GridView):
         self.moved()
 
     def replaced(self, old: Review) -> None:
-        """The cursor and the marks follow their trials, and the filters stay if they still mean the same."""
-        review, row = self.desk.review, self.trials.row
-        cursor = self._trial.number if self._trial else None
+        """The cursor and the marks follow their trials, which stay listed even if they no longer meet the filter."""
+        review = self.desk.review
+        view, cursor, row = (self.view, self._trial.number, self.trials.row) if self._trial else self._wanted
         now = renumbered(old, review, self.marks | {cursor} if cursor else self.marks)
+        cursor = cursor and (now.get(cursor) or successor(old, review, cursor))
         self.trials.marks = {now[number] for number in self.marks if number in now}
-        self._former, self.trials.listing = None, None
-        self.view = replace(self.view, groups=tuple(group for group in self.view.groups if not group.by_number))
-        self._list(self.view, cursor and (now.get(cursor) or successor(old, review, cursor)), row)
+        self._former, self.trials.listing, self.view = None, None, view.without_numbers()
+        self._list(replace(self.view, also=tuple(filter(None, {cursor, *self.marks}))), cursor, row)
 
     def _list(self, view: View, trial_no: int | None = None, otherwise: int = 0) -> None:
         """The cursor goes to that trial if it is listed, and `otherwise` to that row."""
@@ -96,7 +98,7 @@ class TriageView(TrialActions, GridView):
             return listing, otherwise if found is None else found
 
         def done(result: tuple[Listing, int]) -> None:
-            self.view = view
+            self.view = replace(view, also=())
             self.trials.show_listing(*result, "No trial matches. Press a to show all.")
             if self._former:
                 self._former[0].close()
@@ -107,23 +109,24 @@ class TriageView(TrialActions, GridView):
             if self._former:
                 self._give_up()
             elif view != View():
-                self._list(View(), trial_no)
+                self._give_up()
                 error = CafaError("That filter or order does not fit the file, so all trials show.", error.cause)
             self.desk.complain(error)
 
         # Until the new rows are there, no key can land on the old ones.
-        self._former = (old, row) if old else self._former
+        self._former, self._wanted = (old, row) if old else self._former, (view, trial_no, otherwise)
         self.trials.show_listing(None, empty="Finding the trials… esc cancels.")
         self.moved()
         self.desk.jobs.start("listing", work, done, failed)
 
     def _give_up(self) -> None:
+        """Goes back to the former rows or, where there are none, to all trials."""
         if self._former:
             self.trials.show_listing(*self._former)
-            self._former = None
+            self._former, self._wanted = None, (self.view, None, 0)
             self.moved()
         else:
-            self._list(View())
+            self._list(View(), *self._wanted[1:])
 
     async def show(self, view: View, trial_no: int | None = None) -> None:
         """A listing that comes quickly is waited for, so that the next keys land on it."""
