@@ -8,7 +8,6 @@ import contextlib
 import random
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -49,8 +48,9 @@ def regenerate(rows, rng):
     save(rng.sample(kept, len(kept)), rng.choice(["run.csv", "run.csv", "old.csv"]))
 
 
-def labels_of(review):
-    return Counter(review.table("select test_id, impact_level from trials").rows)
+def by_test(rows):
+    """The file may have been shuffled since the app read it. A test's repeats are alike, so they keep their order."""
+    return sorted(((each["test_id"], each.get("impact_level") or "") for each in rows), key=lambda pair: pair[0])
 
 
 async def storm(name, count, seed, may_label):
@@ -78,9 +78,9 @@ async def storm(name, count, seed, may_label):
             assert app.app.is_running
             assert "\x1b" not in app.text
             assert "Table with name" not in app.complaint
-        labels = labels_of(app.app.desk.review)
+        labels = app.app.desk.review.table("select test_id, impact_level from trials order by trial_no").records()
         await app.type("ctrl+q")
-    assert Counter((each["test_id"], each.get("impact_level") or None) for each in read()) == labels
+    assert by_test(read()) == by_test(labels)
     assert may_label or (Path("run.csv").read_bytes(), Path("run.csv.labels.sqlite").exists()) == (before, False)
 
 
