@@ -50,7 +50,7 @@ class BacklogView(GridView):
     def _columns(self, width: int) -> list[Column]:
         wide = width >= 120
         return [
-            Column("#", len(str(len(self._rows))), right=True),
+            numbers("#", [str(len(self._rows))]),
             Column(self._by.capitalize(), 12, stretch=4),
             Column("Consequence", 11, stretch=int(wide)),
             numbers("Trials", (f"{row['trials']:,}" for row in self._rows)),

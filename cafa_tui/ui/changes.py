@@ -16,7 +16,7 @@ from cafa_tui.review.labelling import Decision, Plan, plan_carry
 from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.grid import Column, Grid
-from cafa_tui.ui.lines import Lines
+from cafa_tui.ui.lines import Lines, paragraph
 from cafa_tui.ui.view import GridView, Navigator, Sample
 
 
@@ -59,9 +59,9 @@ class ChangesView(GridView):
 
     def _top_lines(self, width: int, _height: int) -> list[Text]:
         if self._verdict:
-            paired = say(paired_sentence(self._verdict.paired)).wrap(self.app.console, max(width - 2, 9))
-            lines = [verdict_line(self._verdict), *paired]
-        elif self.desk.review.baseline:
+            paired = paragraph(say(paired_sentence(self._verdict.paired)), self.app.console, width)
+            return [Text.assemble(" ", verdict_line(self._verdict)), *paired]
+        if self.desk.review.baseline:
             lines = [Text("Comparing with the baseline…")]
         else:
             lines = [Text("There is no baseline to compare with."), Text("Open the run with --baseline EARLIER_RUN.")]
@@ -85,7 +85,7 @@ class ChangesView(GridView):
         advice = Text.assemble(
             (f"{check.name}: ", STATUS_STYLES[check.status]), say(f"{check_advice(check) or check.status} {weights}")
         )
-        return [Text.assemble(" ", line) for line in advice.wrap(self.app.console, max(width - 2, 9))][:height]
+        return paragraph(advice, self.app.console, width)[:height]
 
     def replaced(self, old: Review) -> None:
         self._verdict, self._rows = None, []

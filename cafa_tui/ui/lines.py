@@ -45,6 +45,11 @@ def spread(left: Text, right: Text, width: int, fill: Text | None = None) -> Tex
     return Text.assemble(left, Text(fill.plain * gap, fill.style) if fill else " " * gap, right)
 
 
+def paragraph(text: Text, console: Console, width: int) -> list[Text]:
+    """Wrapped, with a margin on either side."""
+    return [Text.assemble(" ", line) for line in text.wrap(console, max(width - 2, 9))]
+
+
 def strip(text: Text, console: Console, width: int, style: Style) -> Strip:
     return Strip(Text.assemble(text).render(console)).apply_style(style).adjust_cell_length(width, style)
 

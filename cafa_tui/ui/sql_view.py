@@ -19,7 +19,7 @@ from cafa_tui.review.console import run_query, saved_queries, trials_in
 from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.grid import Column, Grid
-from cafa_tui.ui.lines import Lines
+from cafa_tui.ui.lines import Lines, paragraph
 from cafa_tui.ui.view import GridView, Navigator
 
 ROWS = 10_000
@@ -81,8 +81,8 @@ class SqlView(GridView):
         return [Text(cell(value), "dim" if value is None else "") for value in self._result.rows[row]]
 
     def _report_lines(self, width: int, _height: int) -> list[Text]:
-        wrapped = (say(line, "red").wrap(self.app.console, max(width - 2, 9)) for line in self._error.splitlines()[:20])
-        return [Text.assemble(" ", line) for lines in wrapped for line in lines]
+        errors = (say(line, "red") for line in self._error.splitlines()[:20])
+        return [line for error in errors for line in paragraph(error, self.app.console, width)]
 
     def status(self) -> str:
         if "SqlView" in self.desk.jobs:

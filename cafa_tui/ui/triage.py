@@ -114,7 +114,8 @@ class TriageView(TrialActions, GridView):
             self.desk.complain(error)
 
         # Until the new rows are there, no key can land on the old ones.
-        self._former, self._wanted = (old, row) if old else self._former, (view, trial_no, otherwise)
+        self._former = (old, row) if old else self._former
+        self._wanted = view, trial_no, otherwise
         self.trials.show_listing(None, empty="Finding the trials… esc cancels.")
         self.moved()
         self.desk.jobs.start("listing", work, done, failed)
