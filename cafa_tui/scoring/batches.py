@@ -6,16 +6,15 @@ from typing import Any
 from rapidfuzz.distance import Editops
 
 from cafa_tui.scoring.alignment import count_edits, editops
-from cafa_tui.scoring.confusions import find_confusions, masked
+from cafa_tui.scoring.confusions import find_confusions
 from cafa_tui.scoring.entities import COSTS, BrokenCellError, differences, read_cell
 from cafa_tui.scoring.evidence import Evidence, Settings, as_cell, evidence_of, language_code
-from cafa_tui.scoring.masking import hide_words
-from cafa_tui.scoring.screening import screen_for
+from cafa_tui.scoring.masking.prefilter import prefilter
 from cafa_tui.scoring.words import split
 
-Case = tuple[int, bool, str, str, list[str], list[str], Editops | None, str, str, str]
+Case = tuple[int, bool, str, str, list[str], list[str], Editops | None, str, str, str, str]
 """Trial number, whether it failed, said, heard, the words of each, the edits if the texts differ, expected and
-predicted entities, language."""
+predicted entities, language, and the other columns that may hold a secret."""
 Result = tuple[Any, ...]
 """A row of one of the tables in queries/run.sql."""
 Work = Callable[[list[Case], Settings], Iterator[Result]]
@@ -23,7 +22,7 @@ _SEPARATOR = "\x1f"  # No cell has one left, once queries/cases.sql has joined t
 
 
 def scores(cases: list[Case], _settings: Settings) -> Iterator[Result]:
-    for trial, _, _, _, said, _, edits, expected_cell, predicted_cell, language in cases:
+    for trial, _, _, _, said, _, edits, expected_cell, predicted_cell, language, _ in cases:
         substitutions, deletions, insertions = (0, 0, 0) if edits is None else count_edits(edits)
         expected = read_cell(expected_cell)
         predicted = expected if predicted_cell == expected_cell else read_cell(predicted_cell)
@@ -41,43 +40,47 @@ def scores(cases: list[Case], _settings: Settings) -> Iterator[Result]:
         yield trial, len(said), substitutions, deletions, insertions, len(expected), errors, names
 
 
+def _is_plain(case: Case, settings: Settings) -> bool:
+    """Whether a trial surely has nothing to mask."""
+    _, _, said, heard, said_words, heard_words, _, expected, predicted, language, guarded = case
+    quick = prefilter(settings.sensitive, language_code(language))
+    return (
+        not guarded
+        and quick.clears(said, said_words)
+        and (said_words is heard_words or quick.clears(heard, heard_words))
+        and quick.clears_cell(expected)
+        and (expected == predicted or quick.clears_cell(predicted))
+    )
+
+
+def _evidence(case: Case, settings: Settings) -> Evidence:
+    return evidence_of(*case[2:4], *case[7:], settings)
+
+
 def confusion_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
-    screen, cleared = screen_for(settings.sensitive), None
-    for trial, failed, said, heard, said_words, heard_words, edits, expected, predicted, language in cases:
+    for case in cases:
+        trial, failed, said, heard, said_words, heard_words, edits, _, _, language, _ = case
         if not failed or edits is None:
             continue
-        found = find_confusions(said, heard, said_words, heard_words, edits, language_code(language))
-        if not found:
-            continue
-        if (
-            (said_words is cleared or screen.clears(said_words))
-            and screen.clears(heard_words)
-            and screen.clears_names(read_cell(expected))
-            and (predicted == expected or screen.clears_names(read_cell(predicted)))
-        ):
-            cleared = said_words
-            yield trial, _SEPARATOR.join(dict(found)), None
-        else:
-            words, entities = (said_words, heard_words), (read_cell(expected) or ()) + (read_cell(predicted) or ())
-            shown = masked(found, words, hide_words(*words, entities, settings.sensitive))
-            forms = dict(zip([text for text, _ in found], shown, strict=True))
-            yield trial, _SEPARATOR.join(forms), _SEPARATOR.join(dict.fromkeys(forms.values()))
+        found = [
+            text for text, _ in find_confusions(said, heard, said_words, heard_words, edits, language_code(language))
+        ]
+        if found:
+            shown = found if _is_plain(case, settings) else _evidence(case, settings).confusions(reveal=False)
+            masked = None if shown == found else _SEPARATOR.join(dict.fromkeys(shown))
+            yield trial, _SEPARATOR.join(dict.fromkeys(found)), masked
 
 
 def masks(cases: list[Case], settings: Settings) -> Iterator[Result]:
-    screen = screen_for(settings.sensitive)
-    for trial, _, said, heard, said_words, heard_words, _, expected, predicted, language in cases:
-        plain_texts = screen.clears(said_words) and (said_words is heard_words or screen.clears(heard_words))
-        if not (plain_texts and screen.clears_cell(expected) and screen.clears_cell(predicted)):
-            evidence = Evidence(said, heard, expected, predicted, language, settings)
-            cells = evidence.hidden_cell(0), evidence.hidden_cell(1)
-            if any(cells) or any(evidence.masks):
-                yield trial, evidence.text(0, False), evidence.text(1, False), *cells
+    for case in cases:
+        if not _is_plain(case, settings):
+            evidence = _evidence(case, settings)
+            yield from ((case[0], *form) for form in evidence.masked_forms().items())
+            yield from ((case[0], piece, None) for piece in set(evidence.secret_pieces))
 
 
 def _each(cases: list[Case], settings: Settings) -> Iterator[tuple[int, Evidence]]:
-    for trial, _, said, heard, _, _, _, expected, predicted, language in cases:
-        yield trial, evidence_of(said, heard, expected, predicted, language, settings)
+    return ((case[0], _evidence(case, settings)) for case in cases)
 
 
 def _meaning_row(trial: int, evidence: Evidence) -> Result:
@@ -97,8 +100,7 @@ def _entity_rows(cases: list[Case], settings: Settings) -> Iterator[Result]:
         source, rows = (
             ("annotated", evidence.annotated_rows) if any(evidence.cells) else ("from text", evidence.text_rows)
         )
-        for row, shown in zip(rows(True), rows(False), strict=True):
-            yield trial, source, *row, shown.expected, shown.predicted
+        yield from ((trial, source, *row) for row in rows(True))
 
 
 def failed_entities(cases: list[Case], settings: Settings) -> Iterator[Result]:
@@ -116,12 +118,12 @@ class BrokenTrialError(Exception):
 def _cases(text: str) -> Iterator[Case]:
     cells = iter(text.split(_SEPARATOR))
     last, words = None, []
-    for trial, failed, said, heard, expected, predicted, language in zip(*[cells] * 7, strict=True):
+    for trial, failed, said, heard, expected, predicted, language, guarded in zip(*[cells] * 8, strict=True):
         if said != last:
             last, words = said, split(said)
         heard_words = words if said == heard else split(heard)
         edits = None if heard_words is words else editops(words, heard_words)
-        yield int(trial), failed == "1", said, heard, words, heard_words, edits, expected, predicted, language
+        yield int(trial), failed == "1", said, heard, words, heard_words, edits, expected, predicted, language, guarded
 
 
 def run_batch(works: Sequence[Work], batch: list[str], settings: Settings) -> list[list[Result]]:
@@ -133,7 +135,7 @@ def run_batch(works: Sequence[Work], batch: list[str], settings: Settings) -> li
             for work, rows in zip(works, results, strict=True):
                 rows += work(some, settings)
     except BrokenCellError:
-        for trial, *_, expected, predicted, _ in some:
+        for trial, *_, expected, predicted, _, _ in some:
             for column, cell in (("expected_entities_json", expected), ("predicted_entities_json", predicted)):
                 try:
                     read_cell(cell)

@@ -3,9 +3,9 @@
 from rapidfuzz.distance import Editops
 
 from cafa_tui.scoring.alignment import Stretch, stretches
-from cafa_tui.scoring.digits import DIGIT
 from cafa_tui.scoring.entities import same_value
-from cafa_tui.scoring.masking import Masks, once
+from cafa_tui.scoring.masking.masks import FILLER, HIDDEN, Masks
+from cafa_tui.scoring.masking.numerals import DIGIT
 from cafa_tui.scoring.values import canonical
 from cafa_tui.scoring.words import excerpt
 
@@ -41,13 +41,17 @@ def _arrow(said: str, heard: str) -> str:
     return f"{said or '∅'} → {heard or '∅'}"
 
 
-def masked(confusions: list[Confusion], words: tuple[list[str], list[str]], masks: tuple[Masks, Masks]) -> list[str]:
+def masked(confusions: list[Confusion], words: tuple[list[str], list[str]], masks: list[Masks]) -> list[str]:
     shown = []
     for text, bounds in confusions:
         sides = list(zip(words, masks, (range(*bounds[:2]), range(*bounds[2:])), strict=True))
         if any(hidden.get(place) for _, hidden, places in sides for place in places):
-            covered = (" ".join(hidden.get(i) or own[i] for i in places) for own, hidden, places in sides)
-            shown.append(_arrow(*map(once, covered)))
+            covered = ([hidden.get(i) or own[i] for i in places] for own, hidden, places in sides)
+            shown.append(_arrow(*map(_joined, covered)))
         else:
             shown.append(text)
     return shown
+
+
+def _joined(words: list[str]) -> str:
+    return " ".join(word for word in words if word != FILLER) or (HIDDEN if words else "")

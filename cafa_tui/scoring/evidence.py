@@ -1,16 +1,20 @@
 """Everything that can be worked out about one trial from its own cells."""
 
 import json
-from collections.abc import Iterable
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from cafa_tui.scoring import masking
 from cafa_tui.scoring.alignment import align, editops
 from cafa_tui.scoring.confusions import Confusion, find_confusions, masked
-from cafa_tui.scoring.entities import COSTS, Entity, EntityRow, compare, read_cell
+from cafa_tui.scoring.entities import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
 from cafa_tui.scoring.lexicon import Lexicon
-from cafa_tui.scoring.screening import screen_for
+from cafa_tui.scoring.masking.masks import HIDDEN, MaskedPair, Masks, hide_text, hide_wholly
+from cafa_tui.scoring.masking.prefilter import is_sensitive, prefilter
+from cafa_tui.scoring.masking.secrets import Secrets, annotated
 from cafa_tui.scoring.words import Word, compose, locate, split
 
 if TYPE_CHECKING:
@@ -61,7 +65,11 @@ def as_cell(entities: Iterable[tuple[str, object]]) -> str:
 class Evidence:
     """One trial's texts and entities. Each part is worked out when it is first asked for; sides are said, heard."""
 
-    def __init__(self, said: str, heard: str, expected: str, predicted: str, language: str, settings: Settings) -> None:
+    def __init__(
+        self, said: str, heard: str, expected: str, predicted: str, language: str, guarded: str, settings: Settings
+    ) -> None:
+        """`guarded` is a JSON object of the trial's other columns that may hold a secret."""
+        self._guarded: dict[str, str] = json.loads(guarded) if guarded else {}
         self.texts = said, heard
         self.words = split(said), split(heard)
         self._written_cells = expected, predicted
@@ -80,30 +88,66 @@ class Evidence:
     def text_entities(self) -> "tuple[tuple[TextEntity, ...], ...]":
         return (self.meaning.said, self.meaning.heard) if self.meaning else ((), ())
 
+    def _secret_values(self) -> Iterator[str]:
+        sensitive = self.settings.sensitive
+        yield from annotated((self.cells[0] or ()) + (self.cells[1] or ()), sensitive)
+        for name, cell in self._guarded.items():
+            if is_sensitive(name, sensitive):
+                yield cell
+            else:
+                with suppress(BrokenCellError):
+                    yield from annotated(read_cell(cell) or (), sensitive)
+
     @cached_property
-    def masks(self) -> tuple[masking.Masks, masking.Masks]:
-        return masking.hide_words(*self.words, (self.cells[0] or ()) + (self.cells[1] or ()), self.settings.sensitive)
+    def _masked(self) -> MaskedPair | None:
+        values, quick = list(self._secret_values()), prefilter(self.settings.sensitive, self.language)
+        if not values and all(map(quick.clears, self.texts, self.words)):
+            return None
+        return MaskedPair(self.texts, values, self.settings.sensitive, self.language)
+
+    @property
+    def masks(self) -> list[Masks]:
+        return self._masked.masks if self._masked else [{}, {}]
+
+    @property
+    def secret_pieces(self) -> list[str]:
+        return self._masked.pieces if self._masked else []
+
+    @cached_property
+    def _secrets(self) -> Secrets:
+        return Secrets(self.secret_pieces)
 
     @cached_property
     def _located(self) -> list[list[Word]]:
         return [locate(text, symbols=True) for text in self.texts]
 
-    @property
-    def _hidden_digits(self) -> str:
-        return " ".join(map(masking.hidden_digits, self.words, self.masks)) if any(self.masks) else ""
-
     def text(self, side: int, reveal: bool) -> str:
-        if reveal or not self.masks[side]:
-            return self.texts[side]
-        return masking.cover(compose(self.texts[side]), self._located[side], self.masks[side])
+        return self._masked.text(side) if self._masked and self.masks[side] and not reveal else self.texts[side]
 
-    def hidden_cell(self, side: int) -> str | None:
-        """An entity cell with its masks in place, or None if it needs none."""
-        if not any(self.masks) and screen_for(self.settings.sensitive).clears_cell(self._written_cells[side]):
-            return None
-        entities = self.cells[side] or ()
-        shown = masking.hide_entities(entities, self._hidden_digits, self.settings.sensitive)
-        return as_cell(shown) if any(masking.HIDDEN in (value or "") for _, value in shown) else None
+    def hide(self, text: str, name: str = "") -> str:
+        """Other text of this trial, such as its note or the cell of the column `name`, with its masks in place."""
+        if text and is_sensitive(name, self.settings.sensitive):
+            return hide_wholly(text)
+        return hide_text(text, self.settings.sensitive, self._secrets)
+
+    def hidden_cell(self, side: int) -> str:
+        """An entity cell with its masks in place."""
+        rows = [EntityRow(name, written(value), None, "") for name, value in self.cells[side] or ()]
+        shown = self._shown(rows, reveal=False)
+        return self._written_cells[side] if shown == rows else as_cell((row.name, row.expected) for row in shown)
+
+    def masked_forms(self) -> dict[str, str]:
+        """Each text that a query can find for this trial and that needs a mask, with what is shown instead."""
+        forms = {self.texts[side]: self.text(side, reveal=False) for side in (0, 1)}
+        forms |= {self._written_cells[side]: self.hidden_cell(side) for side in (0, 1)}
+        forms |= {cell: self.hide(cell, name) for name, cell in self._guarded.items()}
+        forms |= zip(self.confusions(reveal=True), self.confusions(reveal=False), strict=True)
+        rows = [self.annotated_rows, self.text_rows] if any(self.masks) else [self.annotated_rows]
+        for real, shown in (pair for each in rows for pair in zip(each(True), each(False), strict=True)):
+            forms |= {value: mask for value, mask in zip(real[1:3], shown[1:3], strict=True) if value and mask}
+        for found in self.text_entities if any(self.masks) else ():
+            forms[as_cell(e[:2] for e in found)] = as_cell((e.kind, forms.get(e.value, e.value)) for e in found)
+        return {text: shown for text, shown in forms.items() if text != shown}
 
     @cached_property
     def _confusions(self) -> list[Confusion]:
@@ -129,13 +173,17 @@ class Evidence:
         rows = self._shown(self._text_rows, reveal)
         if reveal or not any(self.masks):
             return rows
-        secret = {e.value for side, found in enumerate(self.text_entities) for e in found if self._is_hidden(side, e)}
+        secret = {value for side in (0, 1) for value in self._hidden_entities(side)}
         return [
             row._replace(
-                expected=masking.HIDDEN if row.expected in secret else row.expected,
-                predicted=masking.HIDDEN if row.predicted in secret else row.predicted,
+                expected=hide_wholly(real.expected or "", real.predicted or "")
+                if real.expected in secret
+                else row.expected,
+                predicted=hide_wholly(real.predicted or "", real.expected or "")
+                if real.predicted in secret
+                else row.predicted,
             )
-            for row in rows
+            for real, row in zip(self._text_rows, rows, strict=True)
         ]
 
     def text_changes(self) -> list[str]:
@@ -144,14 +192,31 @@ class Evidence:
         return [] if said == heard else sorted({row.name for row in self.text_rows(True) if COSTS[row.status]})
 
     def _shown(self, rows: list[EntityRow], reveal: bool) -> list[EntityRow]:
-        if reveal or not rows:
-            return rows
-        hidden = self._hidden_digits
-        return [masking.hide_row(row, hidden, self.settings.sensitive) for row in rows]
+        return rows if reveal else list(map(self._hide_row, rows))
 
-    def _is_hidden(self, side: int, entity: "TextEntity") -> bool:
-        words = self._located[side]
-        return any(mask and entity.start < words[i].end <= entity.end for i, mask in self.masks[side].items())
+    def _hide_row(self, row: EntityRow) -> EntityRow:
+        sensitive, values = self.settings.sensitive, [row.expected or "", row.predicted or ""]
+        quick = prefilter(sensitive, self.language)
+        nested = " ".join(value for value in values if value[:1] in ("[", "{"))
+        names = [row.name, *re.findall(r"\b(?:entity|type|name|slot): (\w+)", nested), *re.findall(r"(\w+): ", nested)]
+        if any(is_sensitive(name, sensitive) for name in names):
+            shown = [hide_wholly(*values), hide_wholly(*values[::-1])]
+        elif (
+            row.name.endswith("amount") and not any(self._secrets.holds(re.sub(r"\D", "", v), False) for v in values)
+        ) or (not self._secrets and all(quick.clears(value, split(value)) for value in values)):
+            return row
+        else:
+            # The entity's name tells a card from a phone number, as the words before them do in a text.
+            cue = f"{row.name.replace('_', ' ')}\n"
+            pair = MaskedPair([cue + value for value in values], (), sensitive, self.language, self._secrets)
+            shown = [pair.text(side).partition("\n")[2] or HIDDEN for side in (0, 1)]
+        return EntityRow(row.name, row.expected and shown[0], row.predicted and shown[1], row.status)
+
+    def _hidden_entities(self, side: int) -> Iterator[str]:
+        ends = sorted(self._located[side][at].end for at in self.masks[side])
+        for entity in self.text_entities[side]:
+            if bisect_right(ends, entity.start) < bisect_right(ends, entity.end):
+                yield entity.value
 
     def steps(self, reveal: bool) -> list[Step]:
         if reveal not in self._steps:

@@ -17,6 +17,7 @@ _WORD = (
 )
 # The same rule for Latin-1, which has no marks, and where a table is ten times quicker than the pattern.
 _LATIN = bytes(ord(c.lower() if c.isalnum() or c == "'" else " ") for c in map(chr, range(256)))
+_GROUPED_NUMBER = re.compile(r"(?<![\w.,])(?:\d{1,3}(?:,\d{3})+(?:\.\d\d?)?|\d+\.\d\d?)(?![.,]?\w)")
 _UNBROKEN = re.compile("[^ ]+")
 
 
@@ -83,4 +84,9 @@ def excerpt(text: str, start: int, stop: int) -> str:
     """Some of the words of `split` as they were written, in lower case."""
     text = compose(text)
     found = list(islice(_matches(text), start, stop))
-    return text[_with_symbol(text, found[0].start()) : found[-1].end()].lower()
+    first, last = found[0].start(), found[-1].end()
+    # Part of 1,250,000 says nothing without the rest.
+    for whole in _GROUPED_NUMBER.finditer(text, max(first - 30, 0), last + 30) if "," in text or "." in text else ():
+        if whole.start() < last and first < whole.end():
+            first, last = min(first, whole.start()), max(last, whole.end())
+    return text[_with_symbol(text, first) : last].lower()

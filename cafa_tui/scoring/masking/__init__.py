@@ -1,0 +1,1 @@
+"""What must not appear on a shared screen. docs/policy.md lists the rules."""
