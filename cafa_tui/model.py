@@ -25,10 +25,6 @@ ROW_LIMIT = 2 * 1024 * 1024
 WORD_LIMIT = 20_000
 DEPTH_LIMIT = 32
 
-# A cell that a spreadsheet would run. Exports put an apostrophe before it, and reading takes one off again.
-FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
-PLAIN_NUMBER = r"^-[0-9]+(\.[0-9]+)?$"
-
 Row = dict[str, Any]
 Progress = Callable[[str, int, int], None]
 """Told what is being worked on, how much is done, and how much there is."""

@@ -34,16 +34,22 @@ OWNERS = {SPEECH: "ASR team", DOWNSTREAM: "NLU team", CONTEXT: "test owners", HE
 SENSITIVE = (
     *("pin", "cvv", "cvc", "password", "passcode", "passphrase", "security code", "verification code", "otp", "ssn"),
     *("social security", "mot de passe", "code secret", "code confidentiel", "cryptogramme"),
+    *("contraseña", "nip", "código de seguridad", "passwort", "geheimzahl", "şifre", "şifrem", "mật khẩu", "密码"),
 )
 LIMITS: dict[str, float | None] = {
     "max_asr_ifr_delta": 0.02,
     "max_ceer_delta": 0.01,
     "max_text_control_drop": 0.02,
+    "max_task_drop": None,
     "max_cier_delta": None,
     "max_new_high_risk": None,
+    "max_new_critical": 0,
     "max_wer_delta": None,
 }
+HIGH_RISK = ("high", "critical")
+OUTCOMES = ("entities", "intent")
 RULES = (
+    Rule("L2", "passed with a wrong entity", "audio_task_success and ceer_error_count > 0"),
     Rule("L0", "passed, word for word", "audio_task_success and word_errors = 0"),
     Rule("L1", "passed despite misheard words", "audio_task_success"),
     Rule("L4", "a negation flipped", "list_contains(text_entity_changes, 'negation')"),
@@ -64,6 +70,9 @@ class Policy:
     sensitive: tuple[str, ...]
     limits: dict[str, float | None]
     lexicon: Lexicon
+    high_risk: tuple[str, ...]
+    outcome: str
+    """What an outcome that the run does not give is inferred from: `intent`, or the `entities` as well."""
 
     @property
     def weights_text(self) -> str:
@@ -89,8 +98,19 @@ def load_policy(path: Path | None, run: Path) -> Policy:
         raise CafaError(f"In the policy {path}: {error.cause}", error.remedy) from error
 
 
+def default_policy() -> Policy:
+    return _build(None, {})
+
+
 def _build(path: Path | None, data: dict[str, Any]) -> Policy:
-    _table("the top level", data, ("weights", "rubric", "owners", "suggest", "sensitive", "gate", "words"))
+    _table(
+        "the top level",
+        data,
+        ("weights", "rubric", "owners", "suggest", "sensitive", "gate", "words", "high_risk", "outcome"),
+    )
+    if data.get("outcome", OUTCOMES[0]) not in OUTCOMES:
+        raise CafaError(f"outcome is {data['outcome']!r}.", 'Give "entities" or "intent".')
+    risks = _list("high_risk", data.get("high_risk", list(HIGH_RISK)))
 
     def section(name: str, defaults: Mapping[str, Any], check: Any) -> dict[str, Any]:
         given = _table(f"[{name}]", data.get(name, {}), defaults)
@@ -98,6 +118,8 @@ def _build(path: Path | None, data: dict[str, Any]) -> Policy:
 
     return Policy(
         path=path,
+        high_risk=tuple(_text("high_risk", name).strip().lower() for name in risks),
+        outcome=data.get("outcome", OUTCOMES[0]),
         weights=section("weights", WEIGHTS, _number),
         rubric=section("rubric", RUBRIC, _text),
         owners=section("owners", OWNERS, _text),

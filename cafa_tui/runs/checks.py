@@ -2,22 +2,35 @@
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import WORD_LIMIT
+from cafa_tui.policy import Policy
 from cafa_tui.runs.columns import column_name
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import Store, sql
+from cafa_tui.scoring.masking.masks import hide_text
 from cafa_tui.scoring.words import split
 
 
-def check_run(store: Store, file: RunFile) -> None:
-    file.trials, complete, odd, longest, repeated, file.widths = store.rows(sql("overview"))[0]
-    unread = _unread_values(store, file) if odd else []
+def check_run(store: Store, file: RunFile, policy: Policy) -> None:
+    file.trials, complete, odd, longest, repeated, inferred, rounded, file.fingerprint, file.widths = store.rows(
+        sql("overview")
+    )[0]
+    unread = _unread_values(store, file, policy) if odd else []
     if not complete:
         remedy = " ".join(unread) or "Add a row for each trial under the header."
         raise CafaError(f"{file.name} has no complete trial.", remedy)
     if longest > WORD_LIMIT:
         _check_word_limit(store, file)
     merged = store.value(sql("merge_conditions"))
-    file.notices += unread + (_repeats(store) if repeated or merged else [])
+    file.has_repeats = bool(repeated or merged)
+    file.notices += unread + (_repeats(store, file) if file.has_repeats else [])
+    if inferred:
+        rule = "the intent and the annotated entities" if policy.outcome == "entities" else "the intent"
+        file.notices.append(f"Outcomes inferred from {rule}, since audio_task_success gives none: {inferred:,}.")
+    if rounded:
+        file.notices.append(
+            f"A spreadsheet has retyped ids or texts as numbers such as 7.73E+15, and lost their digits: {rounded:,}. "
+            "Export the run again, and keep those columns as text."
+        )
     file.notices += [
         f"The column {column.heading!r} is called {column.name} here, since its own name is taken."
         for column in file.columns
@@ -37,10 +50,10 @@ def _check_word_limit(store: Store, file: RunFile) -> None:
                     )
 
 
-def _unread_values(store: Store, file: RunFile) -> list[str]:
+def _unread_values(store: Store, file: RunFile, policy: Policy) -> list[str]:
     notices = []
     for column, values, count, test_id in store.rows(sql("unread_values")):
-        listed = ", ".join(repr(value[:30]) if value else "a blank" for value in values)
+        listed = ", ".join(repr(hide_text(value, policy.sensitive)[:30]) if value else "a blank" for value in values)
         trials = f"1 trial ({test_id})" if count == 1 else f"{count:,} trials (the first is {test_id})"
         if column == "impact_level":
             file.tier_notices.append(
@@ -55,11 +68,12 @@ def _unread_values(store: Store, file: RunFile) -> list[str]:
     return notices
 
 
-def _repeats(store: Store) -> list[str]:
-    store.run(sql("repeats", identities=sql("identities", condition="hash(test_id, condition) in (from shared)")))
+def _repeats(store: Store, file: RunFile) -> list[str]:
+    # The turns of a call share a test, and repeat nothing.
+    turn = ", turn" if any(column.name == "turn" for column in file.columns) else ""
     found = store.rows(
-        "select count(*) over (), test_id, condition from repeats join run using (trial_no) "
-        "where repeats.repetition > 1 order by trial_no limit 1"
+        f"select (sum(count(*) - 1) over ())::int, test_id, condition from run group by test_id, condition{turn} "
+        "having count(*) > 1 order by min(trial_no) limit 1"
     )
     return [
         f"{count:,} {'row repeats' if count == 1 else 'rows repeat'} a test and condition, such as {test_id} under "

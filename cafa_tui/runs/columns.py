@@ -6,12 +6,21 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cafa_tui.errors import CafaError
+from cafa_tui.policy import SENSITIVE
+from cafa_tui.scoring.masking.masks import hide_text
 
 TIER = "impact_level"
 REQUIRED = ("test_id", "condition", "reference_text", "asr_transcript", "text_control_pass")
 OPTIONAL = (
     *("audio_task_success", "intent_correct", "expected_intent", "predicted_intent", "expected_entities_json"),
     *("predicted_entities_json", TIER, "risk_tier", "audio_path", "language", "locale"),
+)
+# These name a trial, so they are never masked.
+NAMING = ("test_id", "condition", "audio_path")
+# What a label is a judgement of, apart from the two intents.
+EVIDENCE = (
+    *("reference_text", "asr_transcript", "text_control_pass", "audio_task_success", "intent_correct"),
+    *("expected_entities_json", "predicted_entities_json"),
 )
 # What `score --out` adds to a run. These are computed again, never read.
 SCORED = (
@@ -24,7 +33,7 @@ _TAKEN = (
     *("rowid", "trial_no", "file_tier", "tier_cell", "control_cell", "audio_cell", "spoken_language", "tier_weight"),
     *("disputed", "second_look", "label_note", "label_owner", "labelled_by", "word_errors", "reference_words"),
     *("entity_errors", "entity_words", "semantic_errors", "semantic_words", "text_entity_changes"),
-    *("wrong_entities", "given_control", "given_outcome"),
+    *("wrong_entities", "given_control", "given_outcome", "guarded_cells", "outcome_inferred", "unconfirmed"),
 )
 _KNOWN = {name.replace("_", ""): name for name in REQUIRED + OPTIONAL}
 
@@ -70,6 +79,6 @@ def name_columns(headings: Sequence[str], file: str) -> list[Column]:
     if missing:
         raise CafaError(
             f"{file} has no column {' and no '.join(missing)}.",
-            f"Add or rename it. The columns found are: {', '.join(columns)[:400]}.",
+            f"Add or rename it. The columns found are: {hide_text(', '.join(columns), SENSITIVE)[:400]}.",
         )
     return list(columns.values())

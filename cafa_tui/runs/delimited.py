@@ -111,7 +111,10 @@ class Layout:
                     if trial and match["surplus"] != surplus:
                         surplus = self._surplus(match["surplus"], surplus)
                 except ValueError as error:
-                    raise self._fault(str(error), line + _count_lines(text[:position])) from None
+                    cause = str(error)
+                    if cause and re.match(rf'[^\r\n]*\\["{self.grammar.mark}]', text[position : position + ROW_LIMIT]):
+                        cause = "a backslash escapes a quote or a delimiter, and CSV has no such escape"
+                    raise self._fault(cause, line + _count_lines(text[:position])) from None
                 yield match, trial
                 position = match.end()
             if not more:

@@ -11,25 +11,27 @@ from cafa_tui.runs.columns import OPTIONAL, REQUIRED, TIER
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import QueryError, Store, identifier, literal, scratch_file
 from cafa_tui.runs.tasks import CORES, give_way
+from cafa_tui.spreadsheets import guarded
 
 _ROW_GROUP = 122_880  # DuckDB stores that many rows together.
 _LEAST_PART = 10_000
 _GENTLE_PART = _ROW_GROUP // 4
 # A value that could not be read goes out as it came in, so that nothing typed is lost.
 _READ = {
-    "text_control_pass": "coalesce(text_control_pass::int::text, guarded(control_cell))",
-    "audio_task_success": "coalesce(audio_task_success::int::text, guarded(audio_cell))",
-    TIER: f"coalesce({TIER}, guarded(tier_cell))",
+    "text_control_pass": "coalesce(text_control_pass::int::text, {}(control_cell))",
+    "audio_task_success": "coalesce(audio_task_success::int::text, {}(audio_cell))",
+    TIER: "coalesce(impact_level, {}(tier_cell))",
 }
 
 
-def run_columns(store: Store, file: RunFile, added: Sequence[str] = ()) -> str:
-    """The select list of the file's own columns, followed by some computed ones."""
+def run_columns(file: RunFile, added: Sequence[str] = (), guard: bool = True) -> str:
+    """The select list of the file's own columns, followed by some computed ones. `guard` keeps formulas as text."""
     headings = {c.name: c.name if c.name in REQUIRED + OPTIONAL else c.heading for c in file.columns}
     headings |= {name: name for name in _READ}
-    safe = store.value("select list_transform($headings, lambda h: guarded(h))", headings=list(headings.values()))
-    cells = [_READ.get(name, f"guarded({identifier(name)})") for name in headings]
-    return ", ".join([*(f"{cell} as {identifier(name)}" for cell, name in zip(cells, safe, strict=True)), *added])
+    macro = "guarded" if guard else ""
+    cells = (_READ[name].format(macro) if name in _READ else f"{macro}({identifier(name)})" for name in headings)
+    names = (identifier(str(guarded(heading)) if guard else heading) for heading in headings.values())
+    return ", ".join([*(f"{cell} as {name}" for cell, name in zip(cells, names, strict=True)), *added])
 
 
 @contextmanager

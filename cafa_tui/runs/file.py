@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import TextIO
 
 from cafa_tui.errors import CafaError
-from cafa_tui.runs.columns import Column
+from cafa_tui.runs.columns import EVIDENCE, TIER, Column
 from cafa_tui.runs.delimited import Layout, find_layout
 from cafa_tui.runs.jsonl import Lines
+
+PARQUET = (".parquet", ".pq")
+JOURNAL_ENDING = ".labels.sqlite"
 
 
 def signature(status: os.stat_result) -> str:
@@ -35,6 +38,8 @@ def rescue_of(path: Path) -> Path:
 class RunFile:
     path: Path
     encoding: str
+    as_format_1: bool = False
+    """Read a workbook or Parquet file as it was when the digests of a journal of format 1 were made."""
     signature: str = ""
     """Of the file as it was read, or as write-back last left it."""
     text: Layout | Lines | None = None
@@ -44,18 +49,26 @@ class RunFile:
     tier_notices: list[str] = field(default_factory=list)
     """These quote tier cells, so a blind reviewer does not get them."""
     trials: int = 0
+    has_repeats: bool = False
+    """Some rows share a test and a condition."""
+    fingerprint: str = ""
+    """The same for copies of a run, whatever their order and tiers."""
     widths: dict[str, int] = field(default_factory=dict)
     """The longest value of the columns that a table of trials is laid out by, or 0 if one says nothing."""
 
     def __post_init__(self) -> None:
         self.real = Path(os.path.realpath(self.path))
-        self.journal = self.real.with_name(f"{self.real.name}.labels.sqlite")
+        self.journal = self.real.with_name(self.real.name + JOURNAL_ENDING)
         self.rescue = rescue_of(self.real)
         self.labelled_copy = self.real.with_name(f"{self.real.stem}.labelled.csv")
 
     @property
     def name(self) -> str:
         return self.path.name
+
+    @property
+    def other_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.name not in (*EVIDENCE, TIER, "test_id", "condition")]
 
     def current_signature(self) -> str | None:
         return signature_of(self.real)

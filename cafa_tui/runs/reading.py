@@ -8,15 +8,18 @@ from pathlib import Path
 
 from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.model import ROW_LIMIT
+from cafa_tui.policy import Policy
 from cafa_tui.runs.checks import check_run
-from cafa_tui.runs.columns import OPTIONAL, TIER, column_name, likeness, name_columns
+from cafa_tui.runs.columns import OPTIONAL, REQUIRED, TIER, column_name, likeness, name_columns
 from cafa_tui.runs.delimited import Layout, find_layout
-from cafa_tui.runs.file import RunFile, signature
+from cafa_tui.runs.file import PARQUET, RunFile, signature
 from cafa_tui.runs.jsonl import Lines
 from cafa_tui.runs.store import QueryError, Store, identifier, literal, scratch_file, sql
+from cafa_tui.runs.workbook import read_sheet
+from cafa_tui.scoring.masking.prefilter import is_sensitive
 
 
-def read_run(store: Store, file: RunFile, language: str) -> None:
+def read_run(store: Store, file: RunFile, language: str, policy: Policy) -> None:
     """Fills in the rest of `file`. Raises RunChangedError if it was written meanwhile."""
     path = file.path
     try:
@@ -24,8 +27,8 @@ def read_run(store: Store, file: RunFile, language: str) -> None:
             raise CafaError(f"{path} is not a file.", "Name a run file, such as results.csv.")
         file.signature = signature(file.real.stat())
         _READERS.get(file.real.suffix.lower(), _read_delimited)(store, file)
-        store.run(sql("run", language=literal(language), absent=_absent(file)))
-        check_run(store, file)
+        store.run(sql("run", language=literal(language), absent=_absent(file), guarded=_guarded(file, policy)))
+        check_run(store, file, policy)
     except OSError as error:
         raise CafaError(f"{path} cannot be read: {error.strerror}.", "Check the path and its permissions.") from error
     except CafaError:
@@ -41,13 +44,30 @@ def _absent(file: RunFile) -> str:
     return "".join(f"null::text as {name}, " for name in OPTIONAL if name not in present)
 
 
+def _guarded(file: RunFile, policy: Policy) -> str:
+    """The cells of columns with a sensitive name, and those that are shaped like entities and may name a secret."""
+    pairs = []
+    for name in (column.name for column in file.columns if column.name not in REQUIRED + OPTIONAL):
+        cell = identifier(name)
+        wanted = f"is_given({cell})" if is_sensitive(name, policy.sensitive) else f"may_hold_entities({cell})"
+        pairs.append(f"case when {wanted} then {literal(json.dumps(name) + ':')} || to_json({cell})::text end")
+    return f"coalesce('{{' || nullif(concat_ws(',', {', '.join(pairs)}), '') || '}}', '')" if pairs else "''"
+
+
 def _stage(store: Store, file: RunFile, source: str, cell: Callable[[int], str]) -> None:
     """Fills `cells` from a source, given the SQL for the text of each of its columns."""
     named = ", ".join(f"{cell(column.place)} as {identifier(column.name)}" for column in file.columns)
     absent = [name for name in OPTIONAL if name not in {column.name for column in file.columns}]
     unstored = {TIER, "given_control", "given_outcome", *absent} - {"audio_task_success"}
     nulls = "".join(f", null::text as {name}" for name in absent)
-    store.run(sql("cells", file=f"select {named}{nulls} from {source}", unstored=", ".join(unstored)))
+    store.run(
+        sql(
+            "cells",
+            file=f"select {named}{nulls} from {source}",
+            unstored=", ".join(unstored),
+            predicts=str("predicted_intent" not in absent),
+        )
+    )
 
 
 def _unglobbed(path: Path) -> str:
@@ -139,11 +159,12 @@ def _read_parquet(store: Store, file: RunFile) -> None:
 
         def cell(place: int) -> str:
             name, kind = described[place]
-            return (
-                f"to_json({identifier(name)})::text"
-                if re.search(r"STRUCT|MAP|\[", kind)
-                else f"{identifier(name)}::text"
-            )
+            if not re.search(r"STRUCT|MAP|\[", kind):
+                return f"{identifier(name)}::text"
+            # Widened as it is, a float32 19.99 becomes 19.9899997. By way of its text, it stays 19.99.
+            wide = (re.sub(r"\bFLOAT\b(?=[,)\[]|$)", new, kind) for new in ("VARCHAR", "DOUBLE"))
+            casts = "".join(f"::{each}" for each in wide if each != kind and not file.as_format_1)
+            return f"to_json({identifier(name)}{casts})::text"
 
         _stage(store, file, source, cell)
     except QueryError as error:
@@ -157,31 +178,13 @@ def _check_row_sizes(store: Store, file: RunFile) -> None:
         raise CafaError(f"{file.locate(long)}: the row is longer than the limit of 2 MB.", "Shorten it.")
 
 
-def _sheet_text(value: object) -> str:
-    """A spreadsheet stores 42 as a float and TRUE as a boolean."""
-    if isinstance(value, bool):
-        return json.dumps(value)
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
-
-
 def _read_workbook(store: Store, file: RunFile) -> None:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_path(file.real)
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
-    except CalamineError as error:
-        raise CafaError(f"{file.name} cannot be read as a workbook: {error}.", "Save it again as .xlsx.") from error
-    scores = {
-        name: max((likeness(list(map(str, row))) for row in sheet.to_python(nrows=200)), default=0)
-        for name, sheet in sheets.items()
-    }
-    runs = [name for name, score in scores.items() if score >= 6] or [max(scores, key=scores.__getitem__)]
+    rows, runs = read_sheet(file.real, likeness, enough=6, as_stored=file.as_format_1)
     if len(runs) > 1:
         file.notices.append(f"Only the sheet {runs[0]!r} was read. Save {runs[1]!r} as a file of its own to read it.")
     with scratch_file() as path:
         with path.open("w", encoding="utf-8", newline="") as out:
-            csv.writer(out).writerows(map(_sheet_text, row) for row in sheets[runs[0]].to_python(skip_empty_area=False))
+            csv.writer(out).writerows(rows)
         sheet = RunFile(file.path, "utf-8")
         sheet.real = path
         _read_delimited(store, sheet)
@@ -190,6 +193,6 @@ def _read_workbook(store: Store, file: RunFile) -> None:
 
 _READERS = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], _read_json_lines),
-    **dict.fromkeys([".parquet", ".pq"], _read_parquet),
+    **dict.fromkeys(PARQUET, _read_parquet),
     **dict.fromkeys([".xlsx", ".xlsm"], _read_workbook),
 }

@@ -5,8 +5,9 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -14,12 +15,14 @@ from uuid import uuid4
 import duckdb
 
 from cafa_tui.errors import CafaError, CancelledError
-from cafa_tui.model import FORMULA, PLAIN_NUMBER, Table
+from cafa_tui.model import Table
 from cafa_tui.runs.tasks import checkpoint, heeding_ctrl_c
+from cafa_tui.spreadsheets import FORMULA, PLAIN_NUMBER
 
 QUERIES = Path(import_module("cafa_tui.queries").__path__[0])
 MEMORY_LIMIT = "2800MB"
 _PAINT_SECONDS = 0.015
+_serial = count()
 _MAKING_SCRATCH = threading.Lock()
 
 
@@ -51,6 +54,11 @@ def literal(value: object) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def table_name(purpose: str) -> str:
+    """One that no other table has."""
+    return f"{purpose}_{next(_serial)}"
 
 
 def among(numbers: Sequence[int]) -> str:
@@ -93,6 +101,8 @@ class Store:
                 "temp_directory": str(_scratch() / uuid4().hex),
             }
         )
+        self.hide: Callable[[str], str] = partial(re.sub, r"\d{4,}", "•••")
+        """Masks the message of a statement that failed on the data, since it may quote any cell."""
         self._local = threading.local()
         self._deferred: tuple[threading.Thread, threading.Event] | None = None
         self._fault: BaseException | None = None
@@ -139,8 +149,15 @@ class Store:
                 yield self._local.cursor
         except duckdb.InterruptException as error:
             raise CancelledError from error
+        except duckdb.OutOfMemoryException as error:
+            raise CafaError(
+                "There is not enough memory, or room in the temporary folder, for this.",
+                "Free some of either, or narrow the work with --where.",
+            ) from error
         except duckdb.Error as error:
-            raise QueryError(str(error).split("\n\nLINE")[0].strip()) from error
+            message = str(error).split("\n\nLINE")[0].strip()
+            quotes_no_cell = duckdb.BinderException, duckdb.ParserException, duckdb.CatalogException, duckdb.IOException
+            raise QueryError(message if isinstance(error, quotes_no_cell) else self.hide(message)) from None
 
     @contextmanager
     def apart(self) -> Iterator[None]:

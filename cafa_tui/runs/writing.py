@@ -30,6 +30,19 @@ def copy_access(source: Path, target: Path, at_least: int = 0) -> None:
         target.chmod(stat.S_IMODE(status.st_mode) | at_least)
 
 
+def share_with_labellers(run: Path, journal: Path) -> None:
+    """Whoever can read the run and write its folder could have made the journal, so they may write it too."""
+    if not run.exists():
+        return
+    folder, status = run.parent.stat(), run.stat()
+    group = folder.st_mode & stat.S_IWGRP and status.st_mode & stat.S_IRGRP
+    others = folder.st_mode & stat.S_IWOTH and status.st_mode & stat.S_IROTH
+    copy_access(run, journal, at_least=0o600 | (0o060 if group else 0) | (0o006 if others else 0))
+    if group and status.st_mode & stat.S_IROTH and hasattr(os, "chown"):
+        with contextlib.suppress(OSError):
+            os.chown(journal, -1, folder.st_gid)
+
+
 def _attributes(path: Path) -> list[str]:
     """Linux keeps access control lists among these."""
     try:
@@ -47,6 +60,15 @@ def draft_beside(target: Path) -> Iterator[Path]:
         yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+def why_not_written(error: OSError, target: Path) -> str:
+    """Windows refuses to replace a file that a program has open. Excel and LibreOffice also leave a lock beside it."""
+    locks = target.with_name(f"~${target.name}"), target.with_name(f".~lock.{target.name}#")
+    in_use = getattr(error, "winerror", None) in (5, 32, 33) or any(map(os.path.lexists, locks))
+    if isinstance(error, PermissionError) and in_use:
+        return "another program, such as Excel, has it open and locked. Close it there"
+    return str(error.strerror)
 
 
 def lingering(path: Path) -> contextlib.AbstractContextManager[object]:
