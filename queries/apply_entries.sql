@@ -12,12 +12,14 @@ using (
         from (select distinct opinions from latest)
     )
 
-    select trial_no, tier, opinions, disputed, nullif(reviewers, '') as reviewers, note, owner
+    select trial_no, subject, tier, opinions, disputed, nullif(reviewers, '') as reviewers, note, owner, doubt
     from latest
     join described using (opinions)
 ) as latest using (trial_no)
 when matched then update set
+    subject = latest.subject,
     tier = latest.tier,
+    doubt = latest.doubt,
     opinions = latest.opinions,
     disputed = latest.disputed,
     reviewers = latest.reviewers,

@@ -1,7 +1,7 @@
 -- Failures in groups, ranked by consequence: the sum of their tiers' weights.
 -- Beside it stand the ranks that summed WER and summed CEER would give.
 with failures as not materialized (
-    select trial_no, impact_level, tier_weight, wer, ceer, text_control_pass, label_owner, label_note
+    select trial_no, impact_level, tier_weight, wer, ceer, text_control_pass, label_owner, label_note, ({holding}) as is_found
     from trials
     where text_control_pass is not null and not audio_task_success
 ),
@@ -20,7 +20,8 @@ groups as (
         max(label_owner) as last_owner,
         count(label_owner) as owned,
         case when count(label_note) = count(*) and min(label_note) = max(label_note) then min(label_note) end as note,
-        min(trial_no) as first_trial
+        min(trial_no) as first_trial,
+        bool_or(is_found) as is_found
     from failures
     left join ({members}) as members using (trial_no)
     group by all
@@ -44,5 +45,6 @@ select
     note,
     count(*) over () as groups
 from groups
+where is_found or contains(lower(name), $text)
 order by coalesce(consequence, 0) desc, unlabelled desc, trials desc, first_trial, name
 limit {limit}

@@ -9,7 +9,8 @@ select string_agg(concat_ws(
     unseparated(asr_transcript),
     unseparated(coalesce(expected_entities_json, '')),
     unseparated(coalesce(predicted_entities_json, '')),
-    unseparated(spoken_language)
+    unseparated(spoken_language),
+    guarded_cells
 ), chr(31))
 from run
 where {condition}

@@ -8,8 +8,14 @@ given as (
         case
             when audio_task_success in ('0', '1') or is_given(audio_task_success) then audio_task_success
             when is_given(intent_correct) then intent_correct
-            else same_intent(expected_intent, predicted_intent)::text
-        end as given_outcome
+            -- A system that gives no intent has not understood.
+            when is_given(expected_intent) and {predicts}
+                then coalesce(same_intent(expected_intent, predicted_intent), false)::text
+        end as given_outcome,
+        case
+            when audio_task_success in ('0', '1') or is_given(audio_task_success) then false
+            else given_outcome is not null
+        end as outcome_inferred
     from file
 ),
 

@@ -1,3 +1,3 @@
 -- Each stretch of misheard words in each failed trial, such as 'fifty → fifteen'.
-select trial_no, unnest(separated(if({reveal}, revealed, coalesce(masked, revealed)))) as confusion
+select trial_no, unnest(separated(revealed)) as confusion
 from confusion_rows

@@ -4,8 +4,8 @@ select
     run.test_id,
     run.condition,
     entity_rows.name,
-    if({reveal}, entity_rows.expected, entity_rows.masked_expected) as expected,
-    if({reveal}, entity_rows.predicted, entity_rows.masked_predicted) as predicted,
+    entity_rows.expected,
+    entity_rows.predicted,
     entity_rows.status,
     entity_rows.source
 from entity_rows

@@ -2,5 +2,6 @@
 select stands
 from journal
 where trial_no is null and test_id = $test_id and folded(condition) = folded($condition)
-order by id desc
+    and subject in (select subject from journal where trial_no is null and stands is not null)
+order by split_part(digest, ':', 1) = split_part($digest, ':', 1) desc, id desc
 limit 1

@@ -15,5 +15,5 @@ select
     case when blind_reviewer() is null or action not in ('undo', 'redo') then owner end as owner,
     origin,
     blind_reviewer() is null and len(list_distinct(map_values(opinions::json::map(text, text)))) > 1 as disputed
-from journal
-where action <> 'found' and reviewer = coalesce(blind_reviewer(), reviewer)
+from (from journal union all from unlogged)
+where action not in ('found', 'upgraded') and reviewer = coalesce(blind_reviewer(), reviewer)

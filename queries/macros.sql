@@ -60,6 +60,13 @@ create macro holds_a_row(cell, delimiter, width) as case
     else false
 end;
 
+-- Null for a cell that is no number. A comma may be its decimal mark.
+create macro as_number(cell) as case
+    when isfinite(try_cast(replace(cell::text, ',', '.') as double)) then replace(cell::text, ',', '.')::double
+end;
+
+create macro may_hold_entities(cell) as starts_with(cell, '{') or starts_with(cell, '[') or contains(cell, '=');
+
 create macro unseparated(cell) as if(contains(cell, chr(31)), replace(cell, chr(31), ' '), cell);
 create macro separated(joined) as string_split(joined, chr(31));
 
@@ -71,10 +78,10 @@ create macro ratio(part, whole) as part::double / nullif(whole, 0);
 -- Errors for each reference word. An empty reference scores the number of inserted words.
 create macro error_rate(errors, words) as errors::double / greatest(words, 1);
 
--- An end of the Wilson 95% interval, with z = ±1.96.
-create macro wilson(hits, n, z) as case
+-- An end of the Wilson 95% interval of a share, with z = ±1.96.
+create macro wilson(share, n, z) as case
     when n > 0 then least(1, greatest(0, round(
-        (hits + z * z / 2 + z * sqrt(hits::double * (n - hits) / n + z * z / 4)) / (n + z * z), 15
+        (share * n + z * z / 2 + z * sqrt(n * share * (1 - share) + z * z / 4)) / (n + z * z), 15
     )))
 end;
 
@@ -86,13 +93,36 @@ end;
 
 create macro plain_cell(cell) as case when json_valid(cell) then json_normalize(cell) else plain_text(cell) end;
 
--- The digest in a label's identity. Journals store it, so it must never change within a format version.
-create macro evidence(said, heard, expected_intent, predicted_intent, control, audio, expected, predicted) as md5(
+-- Without letter case, spacing and sentence punctuation. What stands before a digit stays: a sign, a decimal point.
+create macro wording(text) as case
+    when regexp_full_match(text, '[a-z0-9]+( [a-z0-9]+)*') then text
+    else regexp_replace(plain_text(regexp_replace(
+        replace(lower(nfc_normalize(text)), '’', ''''), '(?:[.,:;!?…"“”«»()¿¡。，、！？：；–—]|\s-+\s)+(\D|$)', ' \1', 'g'
+    )), ' ?(\p{Han}) ?', '\1', 'g')
+end;
+
+create macro short_digest(text) as left(md5(text), 10);
+create macro answer_digest(intent, entities) as short_digest(intent_name(intent) || chr(31) || lower(plain_cell(entities)));
+
+-- The digest in a label's identity: said, heard, what was expected, what the system answered, and the two outcomes.
+-- Journals store it, so it must never change within a format version.
+create macro evidence(said, heard, expected_intent, predicted_intent, control, audio, expected, predicted) as concat_ws(
+    ':',
+    short_digest(wording(said)), short_digest(wording(heard)),
+    answer_digest(expected_intent, expected), answer_digest(predicted_intent, predicted),
+    coalesce(control::int::text, '?') || coalesce(audio::int::text, '?')
+);
+
+create macro format_1_evidence(said, heard, expected_intent, predicted_intent, control, audio, expected, predicted) as md5(
     concat_ws(
         chr(31),
         plain_text(said), plain_text(heard), plain_text(expected_intent), plain_text(predicted_intent),
         coalesce(control::text, ''), coalesce(audio::text, ''), plain_cell(expected), plain_cell(predicted)
     )
 );
+
+create macro has_twins(traits) as split_part(traits, ' ', 1) <> '1/1';
+
+create macro is_rounded(cell) as if(strlen(cell) < 16 and contains(cell, 'E+'), regexp_matches(cell, '^\d[\d.,]*E'), false);
 
 create macro opinion(opinions, reviewer) as (opinions::json::map(text, text))[reviewer];

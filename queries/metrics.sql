@@ -3,10 +3,11 @@
 -- Alike trials are summed first, so that the many filters below run on a few rows.
 with alike as (
     select
-        {value}::text as value,
+        coalesce({value}::text, '') as value,
         text_control_pass as text_passes,
         audio_task_success as audio_passes,
         tier_weight is not null as labelled,
+        unconfirmed,
         count(*) as trials,
         min(trial_no) as first_trial,
         count_if(disputed) as disputed,
@@ -48,6 +49,9 @@ counts as (
         total(trials, speech and labelled) as speech_labelled_count,
         total(trials, failed and not labelled) as unlabelled_failure_count,
         total(disputed, true) as disputed_count,
+        total(trials, failed and unconfirmed) as unconfirmed_count,
+        round(coalesce(fsum(consequence) filter (not unconfirmed), 0), 9) as confirmed_consequence,
+        total(with_meaning, complete) as semantic_count,
         round(coalesce(fsum(consequence), 0), 9) as consequence,
         round(fsum(consequence) filter (speech), 9) as speech_consequence,
         ratio(fsum(wer) filter (complete), n) as mean_wer,
@@ -75,8 +79,8 @@ select
     downstream_or_test_count,
     context_or_oracle_count,
     incomplete_count,
-    wilson(speech_attributable_count, n, -1.959963984540054::double) as asr_ifr_low,
-    wilson(speech_attributable_count, n, 1.959963984540054::double) as asr_ifr_high,
+    null::double as asr_ifr_low,  -- intervals.sql gives these two.
+    null::double as asr_ifr_high,
     ratio(speech_attributable_count, healthy_count + speech_attributable_count) as conditional_asr_ifr,
     case when word_errors is not null then error_rate(word_errors, reference_words) end as pooled_wer,
     expected_entities as ceer_reference_count,
@@ -87,7 +91,11 @@ select
     disputed_count,
     ratio(consequence + unlabelled_failure_count * lowest_weight(), n) as cier_suite_low,
     ratio(consequence + unlabelled_failure_count * highest_weight(), n) as cier_suite_high,
+    unconfirmed_count,
+    ratio(confirmed_consequence + (unlabelled_failure_count + unconfirmed_count) * lowest_weight(), n) as cier_confirmed_low,
+    ratio(confirmed_consequence + (unlabelled_failure_count + unconfirmed_count) * highest_weight(), n) as cier_confirmed_high,
     mean_semantic_wer as semantic_wer,
+    semantic_count,
     pooled_entity_wer as entity_wer
 from counts
 order by name is not null, first_trial

@@ -1,5 +1,5 @@
--- The first failure without a tier in a stretch of a listing.
+-- The first failure without a tier, or with one to confirm, in a stretch of a listing.
 select min(listed.place)
 from (select rowid as place, trial_no from {listing} where rowid between $first and $last) as listed
 join trials using (trial_no)
-where text_control_pass is not null and not audio_task_success and impact_level is null
+where text_control_pass is not null and not audio_task_success and (impact_level is null or unconfirmed)

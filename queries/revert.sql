@@ -1,15 +1,12 @@
--- The entries that take back a step. A trial that has changed since is left alone.
+-- How each trial of a step stood before it. A trial that has changed since is left alone.
 with step as (from journal where id between {first} and {last} and trial_no is not null),
 
 before as ({before})
 
 select
-    trial_no, $reviewer, $action, step.test_id, step.condition, step.digest, step.occurrence,
-    labels.tier as seen, labels.tier as old, before.tier as new, before.tier as stands,
-    coalesce(before.opinions, '{}'),
+    trial_no, before.tier, coalesce(before.opinions, '{}'), before.doubt,
     case when step.note is not null then coalesce(before.note, '') end,
-    case when step.owner is not null then coalesce(before.owner, '') end,
-    null as origin
+    case when step.owner is not null then coalesce(before.owner, '') end
 from step
 join labels using (trial_no)
 left join before using (trial_no)

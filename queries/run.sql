@@ -10,10 +10,10 @@ select
         when audio_task_success then 'CONTEXT_OR_ORACLE'
         else 'DOWNSTREAM_OR_TEST'
     end as attribution,
-    coalesce(nullif(trim(language), ''), nullif(trim(locale), ''), {language}) as spoken_language
+    coalesce(nullif(trim(language), ''), nullif(trim(locale), ''), {language}) as spoken_language,
+    -- The other columns that may hold a secret, as a JSON object, or empty.
+    {guarded} as guarded_cells
 from cells;
-
-create table repeats (trial_no int, repetition int, occurrence int);
 
 -- What is worked out in Python, a batch at a time, and only when it is needed.
 create table scores (
@@ -26,8 +26,6 @@ create table meanings (
 );
 -- A trial's confusions are joined by the unit separator, since a row costs more to bring here than to split.
 create table confusion_rows (trial_no int, revealed text, masked text);
-create table entity_rows (
-    trial_no int, source text, name text, expected text, predicted text, status text,
-    masked_expected text, masked_predicted text
-);
-create table masks (trial_no int, said text, heard text, expected text, predicted text);
+create table entity_rows (trial_no int, source text, name text, expected text, predicted text, status text);
+-- A text that needs a mask, with what is shown instead. Where that is null, the text is a piece of a secret.
+create table masks (trial_no int, text text, shown text);

@@ -4,6 +4,7 @@ from trials
 where
     impact_level is not null
     and not disputed
+    and not unconfirmed
     and trial_no in (select trial_no from ({identities}) where digest = $digest)
 order by impact_level desc, trial_no
 limit 1

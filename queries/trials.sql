@@ -16,7 +16,7 @@ select
     ratio(scores.ceer_error_count, scores.ceer_reference_count) as ceer,
     run.* exclude (
         trial_no, test_id, condition, attribution, reference_text, asr_transcript,
-        file_tier, tier_cell, control_cell, audio_cell
+        file_tier, tier_cell, control_cell, audio_cell, guarded_cells
     ),
     scores.* exclude (trial_no),
     scores.substitutions + scores.deletions + scores.insertions as word_errors,
@@ -29,9 +29,12 @@ select
     end as labelled_by,
     case when blind_reviewer() is null then nullif(labels.note, '') end as label_note,
     case when blind_reviewer() is null then nullif(labels.owner, '') end as label_owner,
+    blind_reviewer() is null and labels.doubt is not null as unconfirmed,
     case
+        when unconfirmed then 'since it was labelled, ' || labels.doubt
         when not run.audio_task_success and impact_level in ('L0', 'L1') then 'a failure labelled as harmless'
         when run.attribution = 'SPEECH_ATTRIBUTABLE' and word_errors = 0 then 'blamed on speech, yet heard word for word'
+        when run.audio_task_success and scores.ceer_error_count > 0 then 'passed with a wrong entity, so its check may be too lax'
     end as second_look,
     case when meanings.semantic_errors is not null then
         error_rate(meanings.semantic_errors, meanings.semantic_words)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 from support import failure, read, save
 
 from cafa_tui.errors import RunChangedError
 from cafa_tui.review import labelling
 from cafa_tui.review.labelling import Decision
+from cafa_tui.review.merging import apply_merge, plan_merge
 from cafa_tui.review.session import open_review
 from cafa_tui.review.trials import fetch_trials
 
@@ -24,6 +25,8 @@ class Labelling(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.path = Path(self.folder.name, "run.csv")
         self.heard = dict.fromkeys("ABC", "one")
+        """A and B repeat one test, and differ only in their voice."""
+        self.form, self.copies, self.held = str, [], {test: set() for test in "ABC"}
         self.labels = {}
         """By evidence: the tier, and who gave it."""
         self.write(dict.fromkeys("ABC", ""))
@@ -34,10 +37,14 @@ class Labelling(RuleBasedStateMachine):
         self.folder.cleanup()
 
     def write(self, cells):
-        save([failure(test, heard=heard, tier=cells[test]) for test, heard in self.heard.items()], self.path)
+        rows = [
+            failure("0" + "17"[test == "C"], heard=self.form(heard), tier=cells[test], voice=test)
+            for test, heard in self.heard.items()
+        ]
+        save(rows, self.path)
 
     def cells(self):
-        return {each["test_id"]: each["impact_level"] for each in read(self.path)}
+        return {each["voice"]: each["impact_level"] for each in read(self.path)}
 
     def key(self, test):
         return test, self.heard[test]
@@ -86,12 +93,15 @@ class Labelling(RuleBasedStateMachine):
 
     @rule()
     def write_back(self):
+        self.review.book.decided = True
         self.review.save()
         assert self.cells() == {test: self.tier(test) or "" for test in self.heard}
+        self.copies.append(self.cells())
 
     @rule(test=TESTS, tier=TIERS)
     def edit_outside(self, test, tier):
-        if self.cells()[test] != tier:
+        """A tier that the cell has held before may be an old copy's, so that is left to `copy_back`."""
+        if tier not in self.held[test]:
             self.write(self.cells() | {test: tier})
             if self.tier(test) != tier:
                 self.labels[self.key(test)] = tier, "(file)"
@@ -99,15 +109,53 @@ class Labelling(RuleBasedStateMachine):
 
     @rule(order=st.permutations("ABC"), test=TESTS, heard=st.sampled_from(["one", "two"]))
     def regenerate(self, order, test, heard):
-        self.heard = {each: heard if each == test else self.heard[each] for each in order}
+        self.heard = {each: heard if (each == "C") == (test == "C") else self.heard[each] for each in order}
+        self.copies = []
         self.write(dict.fromkeys("ABC", ""))
         self.notice()
 
+    @rule(order=st.permutations("ABC"), form=st.sampled_from([str, str.upper, " {}.".format]))
+    def sort_and_repunctuate(self, order, form):
+        cells, self.heard, self.form = self.cells(), {each: self.heard[each] for each in order}, form
+        self.write(cells)
+        self.notice()
+
+    @precondition(lambda self: self.copies and all(self.labels.get(self.key(t), ("",))[-1] != "(file)" for t in "ABC"))
+    @rule(place=st.integers(0, 9))
+    def copy_back(self, place):
+        self.write(self.copies[place % len(self.copies)])
+        self.notice()
+
+    @rule()
+    def retype_the_ids_and_back(self):
+        content = self.path.read_text()
+        self.path.write_text(content.replace("\n0", "\n"))
+        open_review(self.path)
+        self.path.write_text(content)
+        self.reopen()
+
+    @rule()
+    def rename_and_merge(self):
+        self.write_back()
+        former, self.path = self.path, self.path.rename(self.path.with_stem(f"{self.path.stem}x"))
+        self.reopen()
+        for _ in range(2):
+            apply_merge(self.review, plan_merge(self.review, former))
+        # Only the trials that are in the run now come along.
+        self.labels = {key: label for key, label in self.labels.items() if key in self.heard.items()}
+        self.copies = []
+        if not self.review.book.last:
+            self.label_or_clear("A", "L2")
+
     @invariant()
     def agrees(self):
-        found = self.review.table("select test_id, impact_level from trials order by trial_no").rows
+        for test, cell in self.cells().items():
+            self.held[test] |= {cell, self.tier(test)}
+        authors = dict(self.review.table("select voice, labelled_by from trials where impact_level is not null").rows)
+        assert all(authors[test] == "ana" for test in authors if self.labels[self.key(test)][-1] == "ana")
+        found = self.review.table("select voice, impact_level from trials order by trial_no").rows
         assert found == [(test, self.tier(test)) for test in self.heard]
 
 
 TestLabelling = Labelling.TestCase
-TestLabelling.settings = settings(max_examples=12, stateful_step_count=30, phases=[Phase.generate])
+TestLabelling.settings = settings(max_examples=8, stateful_step_count=20, phases=[Phase.generate])

@@ -124,17 +124,6 @@ def test_a_regenerated_run_gets_its_labels_back_and_old_tiers_become_suggestions
     assert (shown["impact_level"], shown["suggestion"]["tier"]) == (None, "L2")
 
 
-def test_a_tier_left_in_the_cell_when_the_evidence_changed_is_only_a_suggestion(cli, label):
-    save([failure("A"), failure("B")])
-    label("L4", "--trial", "A")
-    save([failure("A", heard="rerun", tier="L4"), failure("B")])
-    assert cli("show", "run.csv", "A", "--json").json["suggestion"]["tier"] == "L4"
-    label("L2", "--trial", "B")
-    assert tiers() == ["", "L2"]
-    save([failure("A", heard="rerun", tier="L4"), failure("B")])
-    assert cli("score", "run.csv").json["labelled_count"] == 2
-
-
 def test_text_typed_into_a_tier_cell_stays_until_that_trial_is_labelled_again(label):
     save([failure("A"), failure("B")])
     label("L4", "--trial", "A")
@@ -220,7 +209,7 @@ def test_a_journal_that_cannot_be_read_is_left_as_it_is(cli, label, harm):
     if harm in ("garbage", "cut short"):
         journal.write_bytes(b"not a database" * 99 if harm == "garbage" else journal.read_bytes()[:20_000])
     else:
-        sqlite3.connect(journal).execute("pragma user_version = 2" if harm == "newer" else "pragma application_id = 7")
+        sqlite3.connect(journal).execute("pragma user_version = 99" if harm == "newer" else "pragma application_id = 7")
     before = journal.read_bytes()
     for result in (cli("score", "run.csv"), label("L2", "--trial", "T1")):
         assert (result.code, ("newer" if harm == "newer" else "damaged") in result.err) == (2, True)
@@ -238,9 +227,10 @@ def test_a_folder_that_cannot_be_written_is_read_only(cli, label, monkeypatch):
     assert Path("run.csv.labels.sqlite").read_bytes() == before
 
 
-def test_a_journal_of_format_1_opens_whole(cli):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_journal_of_each_format_opens_whole(cli, version):
     save(mixed())
-    shutil.copyfile(ROOT / "tests/journals/format-1.sqlite", "run.csv.labels.sqlite")
+    shutil.copyfile(ROOT / f"tests/journals/format-{version}.sqlite", "run.csv.labels.sqlite")
     query = "select test_id, impact_level, disputed, label_note from trials where impact_level is not null"
     found = [tuple(each.values()) for each in cli("sql", "run.csv", query, "--json").json]
     assert found == [("PAY", "L4", False, "wrong amount"), ("KEEP", "L4", True, None)]

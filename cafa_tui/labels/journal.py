@@ -1,23 +1,47 @@
 """The SQLite file beside a run. It only grows, and its lock is the only one that processes share."""
 
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from cafa_tui.errors import CafaError
-from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import sql
-from cafa_tui.runs.writing import copy_access
+from cafa_tui.runs.writing import share_with_labellers
 
 APPLICATION_ID = 0x43414641
-VERSION = 1
+VERSION = 2
 _WAIT_SECONDS = 60
-_ENTRY = (
-    *("id", "time", "reviewer", "action", "test_id", "condition", "digest", "occurrence"),
-    *("seen", "old", "new", "stands", "opinions", "note", "owner", "origin"),
-)
+_FORMAT_1_FIELDS = 16
+
+
+class Entry(NamedTuple):
+    """A trial's number, then a row of queries/journal_schema.sql's `entries`."""
+
+    trial_no: int
+    id: int
+    time: str
+    reviewer: str
+    action: str
+    test_id: str
+    condition: str
+    digest: str
+    occurrence: int
+    seen: str | None
+    old: str | None
+    new: str | None
+    stands: str | None
+    opinions: str
+    note: str | None
+    owner: str | None
+    origin: str | None
+    subject: int
+    traits: str
+    doubt: str | None
 
 
 class Save(NamedTuple):
@@ -27,6 +51,7 @@ class Save(NamedTuple):
     before: str
     after: str
     done: bool
+    run: str | None
 
 
 def now() -> str:
@@ -41,8 +66,8 @@ def timestamp(time: datetime) -> str:
 class Transaction:
     """With no database, it reads as an empty journal."""
 
-    def __init__(self, db: sqlite3.Connection | None) -> None:
-        self._db = db
+    def __init__(self, db: sqlite3.Connection | None, version: int) -> None:
+        self._db, self._version = db, version
 
     def _rows(self, query: str, *parameters: object) -> Iterator[Any]:
         return self._db.execute(query, parameters) if self._db else iter(())
@@ -52,48 +77,57 @@ class Transaction:
 
     def entries(self, after: int) -> Iterator[tuple[str]]:
         """Each as one JSON array, which reaches DuckDB twice as fast as its fields would."""
-        return self._rows(f"select json_array({', '.join(_ENTRY)}) from entries where id > ?", after)
+        fields = Entry._fields[1:][: _FORMAT_1_FIELDS if self._version == 1 else None]
+        return self._rows(f"select json_array({', '.join(fields)}) from entries where id > ?", after)
 
     def saves(self) -> list[Save]:
-        return list(map(Save._make, self._rows("select through, before, after, done from saves order by id")))
+        run = "null" if self._version == 1 else "run"
+        return list(map(Save._make, self._rows(f"select through, before, after, done, {run} from saves order by id")))
 
     def check(self) -> None:
         if (verdict := next(self._rows("pragma quick_check(1)"), ["ok"])[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)
 
-    def add_entries(self, entries: Iterable[tuple[object, ...]]) -> None:
+    def add_entries(self, entries: Iterable[Entry]) -> None:
         assert self._db
-        self._db.executemany(f"insert into entries values ({', '.join('?' * len(_ENTRY))})", entries)
+        places = ", ".join("?" * len(Entry._fields[1:]))
+        self._db.executemany(f"insert into entries values ({places})", (entry[1:] for entry in entries))
 
     def add_save(self, save: Save) -> None:
-        self._rows("insert into saves values (null, ?, ?, ?, ?, ?)", now(), *save)
+        self._rows("insert into saves values (null, ?, ?, ?, ?, ?, ?)", now(), *save)
+
+
+def address(path: PurePath) -> str:
+    """SQLite takes no host name, so a Windows share is an empty host followed by its own two slashes."""
+    return f"file://{'' if path.as_posix().startswith('/') else '/'}{quote(os.fsencode(path.as_posix()))}?mode=rw"
 
 
 class Journal:
-    def __init__(self, file: RunFile) -> None:
-        self._run = file.real
-        self.path = file.journal
+    def __init__(self, path: Path, run: Path) -> None:
+        self.path, self._run = path, run
 
     def exists(self) -> bool:
         return self.path.exists() and self.path.stat().st_size > 0
 
     @contextmanager
     def transaction(self, write: bool) -> Iterator[Transaction]:
-        """Commits when the block ends. Writing makes the journal if there is none; reading never does."""
+        """Commits when the block ends. Only writing makes the journal, or brings it up to this format."""
         try:
             if write:
                 self._create()
-            address = f"{self.path.as_uri()}?mode=rw" if write or self.exists() else ":memory:"
-            with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
+            place = address(self.path) if write or self.exists() else ":memory:"
+            with closing(sqlite3.connect(place, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)) as db:
                 db.execute("pragma cache_size = -65536")  # A bulk action then goes to disk in one piece.
                 db.execute("begin immediate" if write else "begin")
-                empty = self._is_empty(db)
-                if empty and write:
-                    # executescript would commit, and so let go of the lock.
+                version = self._version(db)
+                if write and version < VERSION:
                     schema = sql("journal_schema", application_id=str(APPLICATION_ID), version=str(VERSION))
-                    for statement in schema.split(";\n\n"):
+                    # executescript would commit, and so let go of the lock.
+                    for statement in (sql("journal_from_format_1") if version else schema).split(";\n\n"):
                         db.execute(statement)
-                yield Transaction(None if empty and not write else db)
+                    version = VERSION
+                    share_with_labellers(self._run, self.path)
+                yield Transaction(db if version else None, version)
                 db.execute("commit")
         except sqlite3.DatabaseError as error:
             busy_or_full = isinstance(error, sqlite3.OperationalError) and "no such" not in str(error)
@@ -103,12 +137,12 @@ class Journal:
         try:
             with suppress(FileExistsError):
                 self.path.touch(0o600, exist_ok=False)
-                if self._run.exists():
-                    copy_access(self._run, self.path, at_least=0o600)
+                share_with_labellers(self._run, self.path)
         except OSError as error:
             raise self._unusable(str(error.strerror)) from error
 
-    def _is_empty(self, db: sqlite3.Connection) -> bool:
+    def _version(self, db: sqlite3.Connection) -> int:
+        """0 for a journal that is still empty."""
         application, version, tables = db.execute(
             "select application_id, user_version, (select count(*) from sqlite_master) "
             "from pragma_application_id, pragma_user_version"
@@ -118,9 +152,9 @@ class Journal:
                 f"The journal {self.path.name} has format {version}, from a newer cafa-tui. It was left as it is.",
                 "Upgrade cafa-tui to open this run.",
             )
-        if (application, version, tables) != (0, 0, 0) and (application, version) != (APPLICATION_ID, VERSION):
+        if (application, version, tables) != (0, 0, 0) and (application != APPLICATION_ID or version < 1):
             raise self._damaged("it is some other database")
-        return not tables
+        return int(version)
 
     def _damaged(self, cause: str) -> CafaError:
         return CafaError(

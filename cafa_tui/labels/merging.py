@@ -21,6 +21,15 @@ class Change(NamedTuple):
     origin: str | None = None
 
 
+class State(NamedTuple):
+    """Where a trial stands. Its subject is 0 until the journal has an entry about it."""
+
+    subject: int = 0
+    tier: str | None = None
+    opinions: str = "{}"
+    doubt: str | None = None
+
+
 class Outcome(NamedTuple):
     action: str
     stands: str | None

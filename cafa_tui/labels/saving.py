@@ -4,6 +4,7 @@ The slow part is done without a lock, so that people go on labelling. Whoever fi
 meanwhile starts again.
 """
 
+import codecs
 import hashlib
 import os
 from pathlib import Path
@@ -12,9 +13,9 @@ from cafa_tui.errors import CafaError
 from cafa_tui.labels.book import Book
 from cafa_tui.labels.journal import Journal, Save
 from cafa_tui.runs.exporting import in_parts, run_columns, write_csv
-from cafa_tui.runs.file import RunFile, signature, signature_of
+from cafa_tui.runs.file import PARQUET, RunFile, signature, signature_of
 from cafa_tui.runs.store import sql
-from cafa_tui.runs.writing import copy_access, draft_beside, lingering, put_in_place, write_draft
+from cafa_tui.runs.writing import copy_access, draft_beside, lingering, put_in_place, why_not_written, write_draft
 
 SAFE = "The labels are safe in the journal"
 
@@ -22,7 +23,7 @@ SAFE = "The labels are safe in the journal"
 def check_whole(file: RunFile) -> None:
     """Refuses a hard-linked run whose write-back was cut short. One that is under way holds the lock until it ends."""
     if os.path.isfile(file.rescue) and file.journal.exists():  # noqa: PTH113 - it never raises
-        with Journal(file).transaction(write=True):
+        with Journal(file.journal, file.real).transaction(write=True):
             if file.rescue.exists():
                 raise CafaError(
                     f"A write-back of {file.name} was cut short, so it may not be whole.",
@@ -39,8 +40,9 @@ def write_back(book: Book) -> None:
         while not (_save_in_place if book.file.text else _save_copy)(book):
             pass
     except OSError as error:
+        target = book.file.real if book.file.text else book.file.labelled_copy
         raise CafaError(
-            f"{book.file.name} was not written: {error.strerror}.",
+            f"{book.file.name} was not written: {why_not_written(error, target)}.",
             f"{SAFE}, and are written at the next save that works.",
         ) from error
 
@@ -50,6 +52,8 @@ def _save_in_place(book: Book) -> bool:
     with book.lock:
         book.reconcile()
         through, before, written = book.last, file.signature, book.written
+    if book.holds_back:
+        return True
     tiers = dict(book.store.rows(sql("unwritten"), through=through, written=written, saved=book.saved))
     if tiers:
         if not os.access(file.real, os.W_OK):
@@ -57,7 +61,7 @@ def _save_in_place(book: Book) -> bool:
         with draft_beside(file.real) as draft, lingering(file.real):
             try:
                 write_draft(file, draft, tiers, before)
-                save = Save(through, before, signature(draft.stat()), done=False)
+                save = Save(through, before, signature(draft.stat()), done=False, run=file.fingerprint)
             except (CafaError, FileNotFoundError):
                 if file.current_signature() == before:
                     raise
@@ -70,7 +74,7 @@ def _save_in_place(book: Book) -> bool:
                     return False
                 journal.add_save(save._replace(after=put_in_place(draft, file.real), done=True))
         book.sync()
-    book.checked = through
+    book.checked, book.old_tiers = through, []
     return True
 
 
@@ -87,11 +91,13 @@ def _save_copy(book: Book) -> bool:
     if through == book.checked and copy.exists():
         return True
     with draft_beside(copy) as draft:
-        rows = in_parts(sql("labelled_copy", columns=run_columns(book.store, file)), "trial_no")
+        rows = in_parts(sql("labelled_copy", columns=run_columns(file)), "trial_no")
+        if file.real.suffix.lower() not in PARQUET:
+            draft.write_bytes(codecs.BOM_UTF8)  # A workbook's copy goes back to Excel, which needs this for UTF-8.
         write_csv(book.store, rows, file.trials, draft, gentle=True)
         try:
             copy_access(file.real, draft, at_least=0o600)
-            save = Save(through, "", _digest(draft), done=False)
+            save = Save(through, "", _digest(draft), done=False, run=file.fingerprint)
             before = signature_of(copy)
             replaced = before and _digest(copy)
         except FileNotFoundError:
