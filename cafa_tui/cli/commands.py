@@ -55,3 +55,12 @@ def run(arguments: list[str]) -> None:
     except CafaError as error:
         tell(*f"Error: {error.cause}".splitlines(), error.remedy)
         sys.exit(2)
+    except MemoryError:
+        tell("Error: There is not enough memory for this.", "Free some, or work on a part of the run.")
+        sys.exit(2)
+    except OSError as error:
+        tell(
+            f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.",
+            "Check the disk's free space.",
+        )
+        sys.exit(2)

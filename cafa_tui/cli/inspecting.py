@@ -6,14 +6,17 @@ from typing import Annotated
 import typer
 
 from cafa_tui.cli import options as shared
-from cafa_tui.cli.output import TABLE_ROWS, print_json, print_rich, print_rows, print_text, tell
+from cafa_tui.cli.output import TABLE_ROWS, output_width, print_json, print_rich, print_rows, print_text, tell
 from cafa_tui.errors import CafaError
 
 
 def show(
     run: shared.Run,
-    test_id: Annotated[str, typer.Argument(metavar="TEST_ID", help="Without --condition, its first failure.")],
+    test_id: Annotated[
+        str | None, typer.Argument(metavar="TEST_ID", help="Without --condition, its first failure.")
+    ] = None,
     condition: shared.Condition = None,
+    trial_no: shared.TrialNo = None,
     baseline: shared.Baseline = None,
     json: shared.Json = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print a ticket.")] = False,
@@ -33,10 +36,13 @@ def show(
 
     review = shared.open_run(run, shared.reading(encoding, language, policy))
     review.reveal, review.baseline = reveal, review.open_beside(baseline) if baseline else None
-    numbers = named(review, test_id, condition)
+    if test_id is None and trial_no is None:
+        raise CafaError("show needs a trial.", "Give a TEST_ID, or --trial-no N.")
+    numbers = named(review, test_id, condition, trial_no)
     page = drill_down(fetch_trials(review, numbers[:1])[0], wait=True)
-    if len(numbers) > 1 and condition is None:
-        tell(f"{test_id} has {len(numbers)} trials. This is {page.trial['condition']}; --condition picks another.")
+    if len(numbers) > 1:
+        which = f"number {page.trial.number}, under {page.trial['condition']}"
+        tell(f"{test_id} has {len(numbers)} trials. This is {which}; --condition or --trial-no picks another.")
     if json:
         print_json(trial_json(page))
     elif markdown:
@@ -52,6 +58,7 @@ def sql(
     ] = "",
     json: shared.Json = False,
     csv: shared.Csv = False,
+    out: shared.CsvFile = None,
     reveal: shared.Reveal = False,
     policy: shared.PolicyFile = None,
     encoding: shared.Encoding = "utf-8",
@@ -60,6 +67,7 @@ def sql(
     """Run one read-only query over trials, entity_diffs and label_history."""
     from cafa_tui.model import Table
     from cafa_tui.review.console import run_query, saved_queries
+    from cafa_tui.review.exports import write_table
 
     saved = saved_queries()
     name = query.strip().removesuffix(".sql").replace("-", "_")
@@ -68,15 +76,21 @@ def sql(
     if name:
         review = shared.open_run(run, shared.reading(encoding, language, policy))
         review.reveal = reveal
-        result = run_query(review, saved[name].text if name in saved else query, None if json or csv else TABLE_ROWS)
+        result = run_query(
+            review, saved[name].text if name in saved else query, None if json or csv or out else TABLE_ROWS
+        )
+        if out:
+            write_table(review, out, [result])
+            tell(f"Wrote {out}.")
+            return
     else:
         result = Table(["name", "question"], [each[:2] for each in saved.values()])
     if json or csv:
         print_rows(result, json)
     else:
-        from cafa_tui.reports.tables import table
+        from cafa_tui.reports.tables import result_table
 
-        print_rich(table(result.columns, result.rows))
+        print_rich(result_table(result.columns, result.rows, output_width()))
         tell(f"These are the first {TABLE_ROWS:,} rows. --csv or --json gives all." * result.truncated)
 
 

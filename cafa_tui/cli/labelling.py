@@ -10,23 +10,43 @@ from cafa_tui.cli.output import TABLE_ROWS, print_json, print_rich, print_rows, 
 from cafa_tui.errors import CafaError
 
 if TYPE_CHECKING:
-    from cafa_tui.review.labelling import Plan
+    from rich.console import RenderableType
+
+    from cafa_tui.review.session import Review
 
 _CIER = ("cier", "labelled_count", "unlabelled_failure_count", "cier_suite_low", "cier_suite_high", "disputed_count")
 
 
-def _confirm(plan: "Plan", weights: str, yes: bool) -> None:
+def _confirm(preview: "RenderableType", yes: bool) -> None:
     from rich.console import Console
 
-    from cafa_tui.reports.tables import plan_lines
-
-    Console(stderr=True).print(plan_lines(plan, weights))
+    Console(stderr=True).print(preview)
     try:
-        agreed = yes or not plan.changes or typer.confirm("Go ahead?", err=True)
+        agreed = yes or typer.confirm("Go ahead?", err=True)
     except typer.Abort:
         agreed = False
     if not agreed:
         raise CafaError("Nothing was changed.", "Answer y, or pass --yes.")
+
+
+def _merge(review: "Review", other: Path, yes: bool, json: bool) -> None:
+    from cafa_tui.reports.figures import cier_sentence
+    from cafa_tui.reports.tables import merge_lines
+    from cafa_tui.reports.text import counted, plain
+    from cafa_tui.review.merging import apply_merge, plan_merge
+    from cafa_tui.review.metrics import label_figures
+
+    merge = plan_merge(review, other)
+    _confirm(merge_lines(merge), yes or not merge.entries)
+    apply_merge(review, merge)
+    after = label_figures(review.save_merging())
+    if json:
+        counts = {"changed": merge.trials, "entries": merge.entries, "unmatched": merge.unmatched}
+        print_json(counts | {name: after[name] for name in _CIER})
+    else:
+        print_text(
+            plain(f"Took in the labels of {counted(merge.trials, 'trial')}. CIER {cier_sentence(after)}.") + "\n"
+        )
 
 
 def label(
@@ -35,11 +55,19 @@ def label(
     reviewer: shared.Reviewer = "",
     trial: Annotated[str | None, typer.Option(metavar="ID", help="The test to label.")] = None,
     condition: shared.Condition = None,
+    trial_no: shared.TrialNo = None,
     where: shared.Where = "",
-    passing: Annotated[bool, typer.Option("--passing", help="Passing trials: L0 if word for word, else L1.")] = False,
+    passing: Annotated[bool, typer.Option("--passing", help="Label the passing trials by what was misheard.")] = False,
     from_: Annotated[
         Path | None, typer.Option("--from", metavar="RUN", help="Carry tiers over where the evidence is the same.")
     ] = None,
+    merge: Annotated[
+        Path | None,
+        typer.Option(metavar="RUN", help="Take in the labels of another copy of the run, or of its journal."),
+    ] = None,
+    take_file: Annotated[
+        bool, typer.Option("--take-file", help="Take an old copy's tiers in place of later labels.")
+    ] = False,
     clear: Annotated[bool, typer.Option("--clear", help="Remove the tier.")] = False,
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="Why.")] = None,
     owner: Annotated[str | None, typer.Option(metavar="NAME", help="Who takes it on.")] = None,
@@ -53,38 +81,52 @@ def label(
 ) -> None:
     """Give trials a tier, a note or an owner, and write the tiers back."""
     from cafa_tui.reports.figures import cier_sentence
+    from cafa_tui.reports.tables import plan_lines
     from cafa_tui.reports.text import counted, plain
     from cafa_tui.review import labelling
     from cafa_tui.review.guard import checked_condition
-    from cafa_tui.review.metrics import overall
+    from cafa_tui.review.metrics import label_figures
     from cafa_tui.review.selection import named, numbered
 
-    ways = sum(map(bool, (tier is not None, clear, passing, from_)))
+    ways = sum(map(bool, (tier is not None, clear, passing, from_, merge, take_file)))
     if ways > 1 or (not ways and note is None and owner is None):
         raise CafaError(
-            "label needs one thing to do.", "Give a TIER, --clear, --passing, --from, or a --note or --owner."
+            "label needs one thing to do.",
+            "Give a TIER, --clear, --passing, --from, --merge, --take-file, or a --note or --owner.",
         )
-    if (trial is None and not (where.strip() or passing or from_)) or (condition is not None and trial is None):
+    one = trial is not None or trial_no is not None
+    if merge and (one or where or note is not None or owner is not None):
+        raise CafaError(
+            "--merge takes in the whole of the other copy.", "Leave out --trial, --where, --note and --owner."
+        )
+    if not (one or where.strip() or passing or from_ or merge or take_file) or (
+        condition is not None and trial is None
+    ):
         raise CafaError(
             "No trials were chosen.", "Pass --trial ID [--condition C], --where SQL, --passing or --from RUN."
         )
     review = shared.open_run(run, shared.reading(encoding, language, policy), reviewer, blind)
     labelling.check_may_label(review)
+    if merge:
+        _merge(review, merge, yes, json)
+        return
     decision = labelling.Decision(None if tier is None else labelling.read_tier(review, tier), clear, note, owner)
     chosen = checked_condition(review, where)
-    if trial is not None:
-        numbers = named(review, trial, condition)
+    if one:
+        numbers = named(review, trial, condition, trial_no)
         chosen += f" and {numbered('', numbers).condition}"
         overwrite = overwrite or (len(numbers) == 1 and not (passing or from_))
     if from_:
         plan = labelling.plan_carry(review, review.open_beside(from_), chosen, decision, overwrite)
+    elif take_file:
+        plan = labelling.plan_file_tiers(review, chosen, decision)
     else:
         plan = (labelling.plan_passing if passing else labelling.plan_decision)(review, chosen, decision, overwrite)
     if plan.matched > 1 or from_:
-        _confirm(plan, review.policy.custom_weights, yes or plan.matched <= 1)
+        _confirm(plan_lines(plan, review.policy.custom_weights), yes or plan.matched <= 1 or not plan.changes)
     changed = len(labelling.apply(review, plan.changes))
     review = review.save_merging()
-    after, weights = overall(review, needs=()), review.policy.custom_weights
+    after, weights = label_figures(review), review.policy.custom_weights
     written = review.file.path if review.file.text else review.file.labelled_copy
     if changed and not review.file.text:
         tell(f"{review.file.name} is never rewritten. Its labels are in {written}.")
@@ -93,7 +135,7 @@ def label(
         more = {"evidence_changed": plan.changed_evidence, "file": written, "custom_weights": weights or None}
         print_json(counts | {name: after[name] for name in _CIER} | more)
     else:
-        kept = 0 if overwrite else plan.already_labelled
+        kept = 0 if plan.overwrite else plan.already_labelled
         remarks = [
             f"Changed {counted(changed, 'trial')} of {plan.matched:,} matched.",
             f"{kept:,} already had one, which --overwrite replaces." * bool(kept),
@@ -111,6 +153,7 @@ def history(
     since: shared.Since = "",
     json: shared.Json = False,
     csv: shared.Csv = False,
+    out: shared.CsvFile = None,
     reveal: shared.Reveal = False,
     policy: shared.PolicyFile = None,
     encoding: shared.Encoding = "utf-8",
@@ -120,6 +163,7 @@ def history(
 
     from cafa_tui.model import Table
     from cafa_tui.review import history as log
+    from cafa_tui.review.exports import write_table
 
     review = shared.open_run(run, shared.reading(encoding, "en", policy))
     review.reveal = reveal
@@ -128,6 +172,10 @@ def history(
         result = Table([field.name for field in fields(log.Agreement)], list(map(astuple, pairs)))
     else:
         result = log.history(review, log.narrowed(trial, by, log.read_since(since)))
+    if out:
+        write_table(review, out, [result])
+        tell(f"Wrote {out}.")
+        return
     if json or csv:
         print_rows(result, json)
         return

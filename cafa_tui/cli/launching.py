@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cafa_tui.cli import options as shared
-from cafa_tui.cli.output import reading_notice
+from cafa_tui.cli.output import reading_notice, tell
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 
@@ -23,6 +23,7 @@ def review(
     where: shared.Where = "",
     trial: Annotated[str | None, typer.Option(metavar="ID", help="Open on this test.")] = None,
     condition: shared.Condition = None,
+    trial_no: shared.TrialNo = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Look without labelling.")] = False,
     blind: shared.Blind = False,
     reveal: shared.Reveal = False,
@@ -42,7 +43,7 @@ def review(
     view = View(where=where)
     # DuckDB reads the run without Python's lock, so Textual is imported meanwhile.
     with reading_notice(run), ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_for_app, run, options, baseline, view, trial, condition)
+        opening = pool.submit(open_for_app, run, options, baseline, view, trial, condition, trial_no)
         from cafa_tui.ui.app import run_app
 
         opened, first = opening.result()
@@ -50,7 +51,7 @@ def review(
     opened.identify(reviewer, blind)
     if not sys.stdin.isatty():
         raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")
-    run_app(opened, view, first, theme)
+    tell(*run_app(opened, view, first, theme))
 
 
 def demo(

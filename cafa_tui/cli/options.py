@@ -20,10 +20,12 @@ PolicyFile = Annotated[
 Where = Annotated[str, typer.Option(metavar="SQL", help='Only the trials that meet a condition, such as "wer > 0.2".')]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+CsvFile = Annotated[Path | None, typer.Option("--out", metavar="FILE", help="Write a CSV that Excel reads.")]
 Reveal = Annotated[bool, typer.Option("--reveal", help="Show long numbers and sensitive entities.")]
 Reviewer = Annotated[str, typer.Option(metavar="NAME", envvar="CAFA_REVIEWER", help="Who is labelling.")]
 Blind = Annotated[bool, typer.Option("--blind", help="Label without seeing other reviewers' tiers.")]
 Condition = Annotated[str | None, typer.Option(metavar="NAME", help="The test's condition.")]
+TrialNo = Annotated[int | None, typer.Option(metavar="N", help="One trial exactly, by its place in the file.")]
 Since = Annotated[str, typer.Option(metavar="TIME", help="Only decisions since today, 2h, 7d, or an ISO time.")]
 Baseline = Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")]
 

@@ -1,13 +1,15 @@
 """Results go to standard output; notices, progress and errors go to standard error."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cafa_tui.reports.text import as_csv, as_json, bar, plain
+from cafa_tui.reports.text import as_json, bar, plain
+from cafa_tui.spreadsheets import as_csv
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -56,6 +58,10 @@ def print_json(value: object) -> None:
 
 def print_rows(table: "Table", json: bool) -> None:
     print_text(as_json(table.records()) if json else as_csv(table.columns, table.rows))
+
+
+def output_width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
 
 
 def print_rich(renderable: "RenderableType") -> None:

@@ -14,7 +14,7 @@ from cafa_tui.reports.text import plain
 from cafa_tui.review.trials import Trial
 from cafa_tui.scoring.entities import COSTS, EntityRow
 from cafa_tui.scoring.evidence import Step, Token
-from cafa_tui.scoring.masking import HIDDEN
+from cafa_tui.scoring.masking.masks import FILLER
 
 _SIDES = (("[-", "-]", "red"), ("{+", "+}", "cyan"))
 _GUTTER = ("said   ", "heard  ", "       ")
@@ -37,7 +37,7 @@ def sentence(trial: Trial, side: int, room: int | None = None) -> Text:
     spoken = [(step, token) for step in steps if isinstance(token := step[side + 1], Token)]
     for wrong, group in groupby(spoken, lambda pair: pair[0].op != "="):
         for place, (step, token) in enumerate(group):
-            if place and token.text == HIDDEN and text[-len(HIDDEN) :].plain == HIDDEN:
+            if place and token.hidden and token.text == FILLER:
                 continue
             text.append(plain(token.before))
             text.append(opening if wrong and not place else "", colour)

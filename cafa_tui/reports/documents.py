@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
     from cafa_tui.review.drilldown import Drilldown
+    from cafa_tui.review.gate import Verdict
     from cafa_tui.review.minutes import Minutes
 
 _FORMATS = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html"}
@@ -47,6 +48,12 @@ def ticket(page: "Drilldown") -> str:
     from cafa_tui.reports import trial
 
     return render("ticket.md", page=page, trial=page.trial, sentences=trial)
+
+
+def verdict_summary(verdict: "Verdict") -> str:
+    from cafa_tui.reports import tables
+
+    return "## Release gate\n\n" + render("_verdict.md", verdict=verdict, tables=tables)
 
 
 def minutes_format(path: Path) -> str:

@@ -34,16 +34,25 @@ def coverage(metrics: Row) -> str:
 
 
 def cier(metrics: Row) -> Figure:
-    return Figure("CIER", decimal(metrics["cier"]), f"over {metrics['labelled_count']:,} labelled")
+    """The one to report: the whole suite's. It is a range until every failure has a tier."""
+    return Figure("CIER", span(metrics["cier_suite_low"], metrics["cier_suite_high"]), f"over all {metrics['n']:,}")
 
 
-def suite(metrics: Row) -> Figure:
-    return Figure("suite", span(metrics["cier_suite_low"], metrics["cier_suite_high"]), f"over all {metrics['n']:,}")
+def labelled_cier(metrics: Row) -> Figure:
+    """The method's mean over labelled trials, which misleads until all are."""
+    return Figure("", decimal(metrics["cier"]), f"over {metrics['labelled_count']:,} labelled")
 
 
 def cier_sentence(metrics: Row) -> str:
-    labelled, whole = cier(metrics), suite(metrics)
-    return f"{labelled.value} {labelled.over}; whole suite {whole.value}"
+    whole, labelled = cier(metrics), labelled_cier(metrics)
+    return f"{whole.value} {whole.over} ({labelled.value} {labelled.over})"
+
+
+def to_report(metrics: Row) -> str:
+    whole, waiting = cier(metrics), metrics["unlabelled_failure_count"]
+    if waiting:
+        return f"CIER is between {whole.value.replace('–', ' and ')}, with {counted(waiting, 'failure')} left to label."
+    return f"The CIER to report is {whole.value}, {whole.over} trials."
 
 
 def headline(metrics: Row) -> list[Figure]:
@@ -57,7 +66,7 @@ def headline(metrics: Row) -> list[Figure]:
         Figure("WER", percent(metrics["wer"]), f"mean of {metrics['n']:,}"),
         Figure(
             "CEER",
-            decimal(metrics["ceer"], 2),
+            decimal(metrics["ceer"]),
             f"over {counted(entities, 'entity', 'entities')}" if entities else "no entities",
         ),
     ]
@@ -74,10 +83,8 @@ def everything(metrics: Row) -> list[Figure]:
         Figure("Text control accuracy", percent(metrics["text_control_accuracy"]), f"of {trials}"),
         wer._replace(over=f"mean of {trials}; {percent(metrics['pooled_wer'])} over all their words"),
         ceer,
-        cier(metrics),
-        suite(metrics)._replace(
-            name="CIER, whole suite", over=f"over all {metrics['n']:,}; {coverage(metrics)} labelled"
-        ),
+        cier(metrics)._replace(over=f"over all {metrics['n']:,}; {coverage(metrics)} labelled"),
+        labelled_cier(metrics),
         Figure(
             "Speech CIER",
             decimal(metrics["speech_cier"]),
@@ -86,7 +93,11 @@ def everything(metrics: Row) -> list[Figure]:
     ]
     if "semantic_wer" in metrics:
         figures += [
-            Figure("Semantic WER", percent(metrics["semantic_wer"]), "from text; mean of the trials analysed"),
+            Figure(
+                "Semantic WER",
+                percent(metrics["semantic_wer"]),
+                f"from text; mean of {metrics['semantic_count']:,} analysed",
+            ),
             Figure("Entity WER", percent(metrics["entity_wer"]), "from text; over the words inside entities"),
         ]
     return figures

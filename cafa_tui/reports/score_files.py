@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cafa_tui.model import Row
+from cafa_tui.model import OVERALL, Row
 from cafa_tui.reports.documents import render
-from cafa_tui.reports.text import as_csv, as_json
+from cafa_tui.reports.text import as_json
 from cafa_tui.review.exports import check_output, write_text, writing_scored_trials
 from cafa_tui.review.session import Review
+from cafa_tui.spreadsheets import as_csv
 
 NAMES = ("scored_trials.csv", "summary.csv", "summary.json", "report.md")
 
@@ -17,16 +18,28 @@ NAMES = ("scored_trials.csv", "summary.csv", "summary.json", "report.md")
 class Score:
     review: Review
     where: str
-    column: str
+    columns: tuple[str, ...]
     overall: Row
     groups: list[Row]
+    titles: list[tuple[str, ...]]
+    """Each group's value in each of the columns."""
 
-    def record(self, metrics: Row) -> Row:
-        """Metrics as they are written out: the group's name comes last, under its column."""
-        fields = {name: value for name, value in metrics.items() if name != "name"}
-        if weights := self.review.policy.custom_weights:
-            fields["custom_weights"] = weights
-        return fields | {f"{self.column}_group" if self.column in fields else self.column: metrics["name"]}
+    @property
+    def titled(self) -> list[Row]:
+        return [group | {"name": ", ".join(title)} for group, title in zip(self.groups, self.titles, strict=True)]
+
+    def records(self) -> list[Row]:
+        """The groups and then the whole, as they are written out: a group's name comes last, under its columns."""
+        records = []
+        for metrics, title in zip(
+            [*self.groups, self.overall], [*self.titles, (OVERALL,) * len(self.columns)], strict=True
+        ):
+            fields = {name: value for name, value in metrics.items() if name != "name"}
+            if weights := self.review.policy.custom_weights:
+                fields["custom_weights"] = weights
+            names = (f"{column}_group" if column in fields else column for column in self.columns)
+            records.append(fields | dict(zip(names, title, strict=True)))
+        return records
 
 
 def write_score_files(review: Review, folder: Path, condition: str, meaning: bool, score: Callable[[], Score]) -> Score:
@@ -37,7 +50,7 @@ def write_score_files(review: Review, folder: Path, condition: str, meaning: boo
     with writing_scored_trials(review, trials, condition, meaning):
         result = score()
         text = render("score.md", score=result, policy=review.policy)
-    records = [result.record(metrics) for metrics in (*result.groups, result.overall)]
+    records = result.records()
     write_text(review, summary, as_csv(list(records[0]), (list(record.values()) for record in records)))
     write_text(review, overall, as_json(records[-1]))
     write_text(review, report, text)

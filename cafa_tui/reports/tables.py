@@ -9,10 +9,11 @@ from rich.text import Text
 
 from cafa_tui.model import CONTEXT, DOWNSTREAM, HEALTHY, SPEECH, TIERS, Row
 from cafa_tui.reports import figures
-from cafa_tui.reports.text import UNDEFINED, bar, cell, counted, decimal, percent, plain, span
+from cafa_tui.reports.text import UNDEFINED, bar, cell, counted, decimal, percent, plain
 from cafa_tui.review.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
 from cafa_tui.review.history import Agreement
 from cafa_tui.review.labelling import Plan
+from cafa_tui.review.merging import Merge
 
 COLOURS = {SPEECH: "red", DOWNSTREAM: "yellow", CONTEXT: "magenta", HEALTHY: "green"}
 TIER_STYLES = {"L0": "green", "L1": "green", "L2": "bold yellow", "L3": "bold magenta", "L4": "bold red"}
@@ -39,6 +40,19 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: Iter
     return made
 
 
+def result_table(columns: Sequence[str], rows: Sequence[Sequence[object]], width: int) -> RenderableType:
+    """A query's result. With too many columns to read side by side, each row is a list of its own."""
+    least = (
+        min(max(len(name), *(len(cell(row[place])) for row in rows), 1), 12) + 2 for place, name in enumerate(columns)
+    )
+    if sum(least) <= width:
+        return table(columns, rows)
+    lines: list[tuple[object, object]] = []
+    for row in rows or [[""] * len(columns)]:
+        lines += [*zip((say(name, "dim") for name in columns), row, strict=True), ("", "")]
+    return table(["", ""], lines)
+
+
 def _quadrants(metrics: Row, owners: Mapping[str, str]) -> Table:
     def quadrant(name: str) -> Text:
         count = f"{figures.count_of(metrics, name):,}"
@@ -52,7 +66,7 @@ def _quadrants(metrics: Row, owners: Mapping[str, str]) -> Table:
 
 
 def _groups(column: str, groups: list[Row]) -> Table:
-    meaning = ["Sem. WER"] * ("semantic_wer" in groups[0])
+    meaning = ["Semantic WER/over"] * ("semantic_wer" in groups[0])
     longest = max(group["asr_ifr"] or 0 for group in groups)
     rows = [
         [
@@ -61,45 +75,59 @@ def _groups(column: str, groups: list[Row]) -> Table:
             percent(group["asr_ifr"]),
             Text(bar(group["asr_ifr"], 6, longest), "red"),
             percent(group["wer"]),
-            *(percent(group["semantic_wer"]) for _ in meaning),
-            decimal(group["ceer"], 2),
-            f"{decimal(group['cier'])}/{group['labelled_count']:,}",
-            span(group["cier_suite_low"], group["cier_suite_high"]),
+            *(f"{percent(group['semantic_wer'])}/{group['semantic_count']:,}" for _ in meaning),
+            decimal(group["ceer"]),
+            figures.cier(group).value,
+            Text(f"{decimal(group['cier'])}/{group['labelled_count']:,}", "dim"),
         ]
         for group in groups
     ]
-    headings = [column, "n", "ASR-IFR", "", "WER", *meaning, "CEER", "CIER/over", "Suite CIER"]
+    headings = [column, "n", "ASR-IFR", "", "WER", *meaning, "CEER", "CIER", "labelled"]
     return table(headings, rows, right=[1, 2, *range(4, len(headings))])
 
 
 def score_tables(metrics: Row, column: str, groups: list[Row], owners: Mapping[str, str], weights: str) -> Group:
-    lines = [(name, Text(value, "bold"), Text(over, "dim")) for name, value, over in figures.everything(metrics)]
+    lines = [
+        (name, Text(value, "bold" if name else "dim"), Text(over, "dim"))
+        for name, value, over in figures.everything(metrics)
+    ]
     if metrics["incomplete_count"]:
         lines.append(("Incomplete", Text(f"{metrics['incomplete_count']:,}", "bold"), Text("enter no metric", "dim")))
     parts: list[RenderableType] = [_quadrants(metrics, owners), "", table(["", "", ""], lines, right=[1])]
     return Group(*parts, *([say(f"CIER uses {weights}")] if weights else []), "", _groups(column, groups))
 
 
-def _check_figure(check: Check, value: float | None, signed: bool = False) -> str:
-    if value is None:
-        return UNDEFINED
-    whole = check.name in ("Same suite", "Incomplete trials", "New high-risk entity errors")
-    return f"{value:{'+' * signed},.{0 if whole else 3}f}"
+def _check_figure(check: Check, value: float | None, sign: str = "") -> str:
+    return (
+        UNDEFINED
+        if value is None
+        else format(value, sign + {"count": ",.0f", "share": ".1%", "score": ".3f"}[check.unit])
+    )
 
 
 def check_cells(check: Check) -> list[Text]:
     figures = [_check_figure(check, check.baseline), _check_figure(check, check.candidate)]
-    figures += [
-        _check_figure(check, check.change, signed=True),
-        UNDEFINED if check.limit is None else f"{check.limit:g}",
-    ]
-    return [Text(check.name), *map(Text, figures), Text(check.status, STATUS_STYLES[check.status])]
+    figures += [_check_figure(check, check.change, "+"), _check_figure(check, check.limit)]
+    return [say(check.name), *map(Text, figures), Text(check.status, STATUS_STYLES[check.status])]
 
 
 def verdict_line(verdict: Verdict) -> Text:
     failed = ", ".join(check.name for check in verdict.checks if check.status == FAIL)
     word = ("PASS", "bold green") if verdict.passed else ("FAIL", "bold red")
-    return Text.assemble(word, say(f"  {verdict.candidate} against {verdict.baseline}"), f": {failed}" * bool(failed))
+    return Text.assemble(
+        word, say(f"  {verdict.candidate} against {verdict.baseline}"), say(f": {failed}" if failed else "")
+    )
+
+
+def verdict_remarks(verdict: Verdict) -> list[str]:
+    versions = (
+        f"The {side} has "
+        + "; ".join(f"{name} {', '.join(values) or UNDEFINED}" for name, values in columns.items())
+        + "."
+        for side, columns in verdict.versions.items()
+        if columns
+    )
+    return [*versions, *verdict.remarks]
 
 
 def check_advice(check: Check) -> str:
@@ -111,16 +139,17 @@ def paired_sentence(paired: Row) -> str:
     chance = f"{paired['mcnemar_p']:.3g}" if paired["mcnemar_p"] >= 1e-300 else "under 1e-300"
     return (
         f"Of {counted(paired['shared'], 'shared trial')}, {paired['broke_count']:,} broke and "
-        f"{paired['fixed_count']:,} were fixed (exact McNemar p {chance})."
+        f"{paired['fixed_count']:,} were fixed (p {chance}, counting tests)."
     )
 
 
 def verdict_tables(verdict: Verdict, lists: Mapping[str, tuple[int, list[Row]]]) -> Group:
     rows = map(check_cells, verdict.checks)
-    parts: list[RenderableType] = [verdict_line(verdict), ""]
+    parts: list[RenderableType] = [verdict_line(verdict), say(verdict.next_step), ""]
     parts += [table(["Check", "Baseline", "Candidate", "Change", "Limit", "Result"], rows, right=range(1, 5)), ""]
-    parts += [Text.assemble((f"{c.name}: ", "bold"), say(check_advice(c))) for c in verdict.checks if c.detail]
+    parts += [Text.assemble(say(f"{c.name}: ", "bold"), say(check_advice(c))) for c in verdict.checks if c.detail]
     parts += [say(f"CIER uses {verdict.custom_weights}")] if verdict.custom_weights else []
+    parts += map(say, verdict_remarks(verdict))
     parts += ["", paired_sentence(verdict.paired)] if verdict.paired else []
     for title, (count, trials) in lists.items():
         named = ", ".join(f"{trial['test_id']} {trial['condition']}" for trial in trials)
@@ -148,6 +177,22 @@ def plan_lines(plan: Plan, weights: str) -> Table:
     return table(["", ""], [(Text(name, "bold"), text) for name, text in rows + [("", weights)] * bool(weights)])
 
 
+def merge_lines(merge: Merge) -> Table:
+    rows = [
+        (
+            "To take in",
+            f"{counted(merge.entries, 'entry', 'entries')} on {counted(merge.trials, 'trial')}, from {merge.source}",
+        )
+    ]
+    if merge.disputes:
+        rows.append(("Disputed", f"{merge.disputes:,}; the higher tier stands until someone settles each"))
+    if merge.unmatched:
+        rows.append(
+            ("Left there", f"{counted(merge.unmatched, 'label')} whose trial is not here, or has other evidence")
+        )
+    return table(["", ""], [(Text(name, "bold"), text) for name, text in rows])
+
+
 def history_table(entries: list[Row], with_trial: bool = True) -> Table:
     def row(entry: Row) -> list[object]:
         change = Text.assemble(tier_text(entry["old"]), " → ", tier_text(entry["new"]))
@@ -157,7 +202,7 @@ def history_table(entries: list[Row], with_trial: bool = True) -> Table:
             f"disputed, and {entry['stands']} stands" if entry["disputed"] else "",
             entry["note"],
             entry["owner"] and f"owner {entry['owner']}",
-            entry["origin"] and f"from {entry['origin']}",
+            entry["origin"] if entry["reviewer"] == "(file)" else entry["origin"] and f"from {entry['origin']}",
         ]
         trial = [f"{entry['test_id']} {entry['condition']}"] * with_trial
         return [

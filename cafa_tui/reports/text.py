@@ -1,15 +1,10 @@
 """The one place where data becomes text that is safe to print, and where figures get their form."""
 
-import csv
-import io
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
-
-from cafa_tui.model import FORMULA, PLAIN_NUMBER
 
 UNDEFINED = "—"
 # Control characters, the marks that reorder a line, and halves of surrogate pairs.
@@ -91,18 +86,3 @@ def _jsonable(value: Any) -> Any:
 def as_json(value: object) -> str:
     text = json.dumps(_jsonable(value), indent=2, ensure_ascii=False, default=str)
     return _UNSAFE.sub(lambda match: match[0] if match[0] == "\n" else f"\\u{ord(match[0]):04x}", text) + "\n"
-
-
-def _guarded(value: object) -> object:
-    if isinstance(value, str) and re.match(FORMULA, value) and not re.match(PLAIN_NUMBER, value):
-        return f"'{value}"
-    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict | bool) else value
-
-
-def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Text that a spreadsheet would run as a formula stays text."""
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\r\n")
-    writer.writerow(map(_guarded, columns))
-    writer.writerows(map(_guarded, row) for row in rows)
-    return out.getvalue()

@@ -11,14 +11,15 @@ from cafa_tui.model import EXPLANATIONS, TIERS
 from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, status_text, what_changed
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, TIER_STYLES, history_table, say, table, tier_text
-from cafa_tui.reports.text import UNDEFINED, counted, decimal
+from cafa_tui.reports.text import UNDEFINED, counted, decimal, percent
 from cafa_tui.review.drilldown import Drilldown
 from cafa_tui.review.trials import Trial
 from cafa_tui.scoring.entities import COSTS, EntityRow
+from cafa_tui.scoring.masking import masks
 
 _MOST_ROWS = 40
 _FIELDS = (
-    *("test_id", "condition", "attribution", "impact_level", "labelled_by", "disputed", "second_look"),
+    *("trial_no", "test_id", "condition", "attribution", "impact_level", "labelled_by", "disputed", "second_look"),
     *("expected_intent", "predicted_intent", "text_control_pass", "audio_task_success", "wer", "substitutions"),
     *("deletions", "insertions", "ceer", "ceer_error_count", "ceer_reference_count", "semantic_wer", "entity_wer"),
 )
@@ -32,20 +33,20 @@ def label_sentence(trial: Trial) -> str:
 
 def words_sentence(trial: Trial) -> str:
     edits = ", ".join(f"{trial[name]} {name[0].upper()}" for name in ("substitutions", "deletions", "insertions"))
-    return f"WER {decimal(trial['wer'], 2)} ({edits} over {counted(trial['reference_words'], 'word')})"
+    return f"WER {percent(trial['wer'])} ({edits} over {counted(trial['reference_words'], 'word')})"
 
 
 def entities_sentence(trial: Trial) -> str:
     if trial["ceer_reference_count"] is None:
         return "not annotated, so outside CEER"
     errors = counted(trial["ceer_error_count"], "error")
-    return f"CEER {decimal(trial['ceer'], 2)} ({errors} over {trial['ceer_reference_count']} expected)"
+    return f"CEER {decimal(trial['ceer'])} ({errors} over {trial['ceer_reference_count']} expected)"
 
 
 def meaning_sentence(trial: Trial) -> str:
     if trial.evidence.meaning is None:
         return f"not analysed: {trial['spoken_language']} is neither English nor French"
-    return f"semantic WER {decimal(trial['semantic_wer'], 2)}, entity WER {decimal(trial['entity_wer'], 2)}"
+    return f"semantic WER {percent(trial['semantic_wer'])}, entity WER {percent(trial['entity_wer'])}"
 
 
 def _heading(title: str, remark: str = "") -> Rule:
@@ -57,7 +58,7 @@ def _summary(page: Drilldown) -> Table:
     label = say(label_sentence(trial), TIER_STYLES.get(trial.tier or "", ""))
     if page.suggestion:
         label.append(say(f" · suggested {page.suggestion.tier}: {page.suggestion.reason}", "italic"))
-    intents = trial["expected_intent"], trial["predicted_intent"]
+    intents = trial.shown("expected_intent"), trial.shown("predicted_intent")
     rows: list[tuple[str, object]] = [
         ("Trial", say(f"{trial['test_id']} under {trial['condition']}", "bold")),
         ("Whose", Text.assemble((attribution, COLOURS.get(attribution, "")), f": {EXPLANATIONS[attribution]}")),
@@ -97,7 +98,7 @@ def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -
             say(("▶ " if trial.number == current.number and trial.review is current.review else "  ") + name(trial)),
             Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
             tier_text(trial.tier),
-            decimal(trial["wer"], 2),
+            percent(trial["wer"]),
             what_changed(trial),
         ]
         for trial in trials
@@ -113,6 +114,7 @@ def evidence_sections(page: Drilldown) -> Group:
         _heading("Words", words_sentence(trial)),
         Alignment(trial.steps),
         *([Text(LEGEND, "dim")] if trial["word_errors"] else []),
+        *([Text(f"{masks.LEGEND} · v or --reveal shows them", "dim")] if trial.is_masked else []),
         "",
         _heading("Entities", entities_sentence(trial)),
         *_entity_table(trial.entities, ["Entity", "Expected", "Found", "Result", "Errors"]),
@@ -144,7 +146,7 @@ def context_sections(page: Drilldown) -> Group:
 
 
 def _brief(trial: Trial) -> dict[str, Any]:
-    fields = {name: trial[name] for name in _FIELDS}
+    fields = {name: trial[name] and trial.shown(name) if name.endswith("_intent") else trial[name] for name in _FIELDS}
     return fields | {"reference_text": trial.said, "asr_transcript": trial.heard, "changes": trial.changes}
 
 

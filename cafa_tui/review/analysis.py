@@ -1,6 +1,5 @@
 """Fills the store's tables that come from Python, each once, and only when a query needs it."""
 
-import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from cafa_tui.model import Progress
 from cafa_tui.review.workers import shared_out
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.store import Store, sql
+from cafa_tui.runs.syntax import names_in
 from cafa_tui.runs.tasks import CORES, checkpoint, give_way
 from cafa_tui.scoring import batches
 from cafa_tui.scoring.evidence import Settings
@@ -61,11 +61,6 @@ IN_ADVANCE = PASSES[:-1]
 _WORTH_A_POOL = 2
 
 
-def names_in(query: str) -> set[str]:
-    """The words of a query, outside its strings and comments."""
-    return set(re.findall(r"'[^']*'|--.*|(\w+)", query.lower()))
-
-
 def needed_by(query: str) -> set[Pass]:
     names = names_in(query)
     return {each for each in PASSES if not names.isdisjoint(each.names.split())}
@@ -112,8 +107,9 @@ class Analysis:
 
         starts = range(self._done[slowest], total, size)
         jobs = map(job, starts)
-        for result in shared_out(jobs, len(starts), self._gentle) if total > _WORTH_A_POOL * batch else jobs:
-            for each, rows in zip(passes, self.refusing_broken_cells(result), strict=True):
+        results = shared_out(jobs, self._gentle) if total > _WORTH_A_POOL * batch else (job() for job in jobs)
+        for _ in starts:
+            for each, rows in zip(passes, self.refusing_broken_cells(partial(next, results)), strict=True):
                 give_way()
                 self._store.append(each.table, rows)
                 self._done[each] = min(self._done[each] + size, total)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cafa_tui.errors import CafaError
 from cafa_tui.review.trials import Trial
+from cafa_tui.runs.tasks import checkpoint
 
 # A playlist can name a URL, so only sound files are played, and the players that follow references are told not to.
 _SOUNDS = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".aif", ".aiff", ".au", ".webm", ".amr"}
@@ -23,7 +24,7 @@ _PLAYERS = {
 }
 
 
-def _clip(trial: Trial) -> Path:
+def find_clip(trial: Trial) -> Path:
     typed = (trial["audio_path"] or "").strip()
     if not typed:
         raise CafaError("This trial has no audio_path.")
@@ -38,32 +39,30 @@ def _clip(trial: Trial) -> Path:
     return clip.absolute()
 
 
-class Player:
-    """Plays one clip at a time, without waiting for it."""
-
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def play(self, trial: Trial) -> str:
-        clip = _clip(trial)
-        self.stop()
-        if sys.platform == "win32":
-            os.startfile(clip)
-            return clip.name
-        # aplay would play any other format as noise.
-        usable = (name for name in _PLAYERS if name != "aplay" or clip.suffix.lower() == ".wav")
-        name = next(filter(shutil.which, usable), None)
-        if name is None:
-            raise CafaError("No audio player was found.", "Install ffmpeg, mpv or sox.")
-        quiet = subprocess.DEVNULL
+def play(clip: Path) -> None:
+    """Returns when the clip has ended. A player that refuses it gives way to the next, and cancelling stops it."""
+    if sys.platform == "win32":
+        os.startfile(clip)
+        return
+    # aplay would play any other format as noise.
+    players = [name for name in _PLAYERS if shutil.which(name) and (name != "aplay" or clip.suffix.lower() == ".wav")]
+    causes, quiet = [], subprocess.DEVNULL
+    for name in players:
         try:
-            self._process = subprocess.Popen([name, *_PLAYERS[name], clip], stdin=quiet, stdout=quiet, stderr=quiet)
+            with subprocess.Popen(
+                [name, *_PLAYERS[name], clip], stdin=quiet, stdout=quiet, stderr=subprocess.PIPE
+            ) as process:
+                try:
+                    checkpoint(process.kill)
+                    complaint = process.communicate()[1].decode(errors="replace").strip()
+                finally:
+                    process.kill()
         except OSError as error:
-            raise CafaError(f"{name} did not start: {error.strerror}.") from error
-        return clip.name
-
-    def stop(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.wait()
-            self._process = None
+            causes.append(f"{name} did not start: {error.strerror}")
+            continue
+        checkpoint()
+        if not process.returncode:
+            return
+        causes.append(f"{name} refused it" + (f": {complaint.splitlines()[0][:120]}" if complaint else ""))
+    cause = f"{clip.name} was not played. {'; '.join(causes)}." if causes else "No audio player was found."
+    raise CafaError(cause, "Install ffmpeg, mpv or sox.")

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, Table
-from cafa_tui.review.analysis import MEANINGS, SCORES, names_in, needed_by
+from cafa_tui.review.analysis import MEANINGS, SCORES, needed_by
 from cafa_tui.review.guard import check_query
+from cafa_tui.review.masked_results import masked_table
 from cafa_tui.review.selection import numbered, with_value
 from cafa_tui.review.session import VIEWS, Review
-from cafa_tui.review.shielding import shielded
 from cafa_tui.runs.store import QUERIES
+from cafa_tui.runs.syntax import names_in
 
 
 class SavedQuery(NamedTuple):
@@ -37,12 +38,15 @@ def run_query(review: Review, query: str, limit: int | None = None) -> Table:
     needs |= {SCORES} if whole_rows and "trials" in names else set()
     # Meaning takes longest to work out, so its columns are there only for a query that names one.
     left_out = "" if MEANINGS in needs else f"exclude ({', '.join(MEANINGS.names.split())})"
-    read = names if not whole_rows else None if "trials" in names else {"note"}
-    with shielded(review, read) as sources, review.store.apart():
-        sources["trials"] = f"select * {left_out} from ({sources['trials']}) order by trial_no"
+    sources = {"trials": f"select * {left_out} from trials order by trial_no"}
+    with review.store.apart():
         for name in names.intersection(VIEWS):
             review.store.run(f"create temp view {name} as {review.scoped(sources.get(name, f'from {name}'), needs)}")
-        return review.store.table(query, limit)
+        result = review.store.table(query, limit)
+    # Text becomes a number only by a cast, or by being read as JSON. Our own numeric columns were never text.
+    converts = any(node.get("class") == "CAST" or "json" in node.get("function_name", "") for node in nodes)
+    own = set(review.columns()) - {node["alias"].lower() for node in nodes if node.get("alias")}
+    return masked_table(review, result, set(result.columns) - own - {"count_star()"} if converts else ())
 
 
 def trials_in(result: Table, place: int) -> tuple[Group, int | None]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from cafa_tui.model import Group, Row
 from cafa_tui.review.analysis import CONFUSIONS
-from cafa_tui.review.history import history
+from cafa_tui.review.history import FREE_TEXT, entries_of
+from cafa_tui.review.selection import counterpart
 from cafa_tui.review.session import Review
-from cafa_tui.review.shielding import shown_cell
 from cafa_tui.review.suggestions import Suggestion, suggest
 from cafa_tui.review.trials import Trial, fetch_trials
 from cafa_tui.runs.store import literal
@@ -43,17 +43,8 @@ def _numbers(review: Review, condition: str, limit: int) -> list[int]:
 
 
 def _columns(trial: Trial) -> dict[str, str]:
-    review, shown = trial.review, {}
-    cells = {"expected_entities_json": 0, "predicted_entities_json": 1}
-    for name in (column.name for column in review.file.columns if column.name not in _SHOWN_ELSEWHERE):
-        value = trial[name]
-        text = str(int(value)) if isinstance(value, bool) else value or ""
-        if name in cells:
-            text = (not review.reveal and trial.evidence.hidden_cell(cells[name])) or text
-        else:
-            text = shown_cell(review, name, text)
-        shown[name] = text
-    return shown
+    names = (column.name for column in trial.review.file.columns if column.name not in _SHOWN_ELSEWHERE)
+    return {name: str(int(trial[name])) if isinstance(trial[name], bool) else trial.shown(name) for name in names}
 
 
 def drill_down(trial: Trial, wait: bool) -> Drilldown:
@@ -73,11 +64,14 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
     baseline = None
     if other := review.baseline:
         other.reveal = review.reveal
-        twin = _numbers(other, f"{same_test} and folded(condition) = folded({literal(trial['condition'])})", 1)
-        baseline = next(iter(fetch_trials(other, twin)), None)
+        twin = counterpart(review, other, trial.number)
+        baseline = fetch_trials(other, [twin])[0] if twin else None
     own = (
         f"trial_no = {trial.number} or (trial_no is null and {same_test} and condition = {literal(trial['condition'])})"
     )
-    entries = history(review, own).records()
+    entries = [
+        entry | {name: entry[name] and trial.hide(entry[name]) for name in FREE_TEXT}
+        for entry in entries_of(review, own).records()
+    ]
     split = len(siblings)
     return Drilldown(trial, suggest(trial), fetched[:split], baseline, fetched[split:], count, entries, _columns(trial))

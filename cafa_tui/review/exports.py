@@ -1,21 +1,24 @@
 """Files made from a run. None may replace the run or its journal, and each is as private as the run."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
+from cafa_tui.model import Table
 from cafa_tui.review.analysis import SCORES, needed_by
+from cafa_tui.review.masked_results import masked_table
 from cafa_tui.review.selection import Listing
 from cafa_tui.review.session import Review
-from cafa_tui.review.shielding import shielded
 from cafa_tui.runs.columns import SCORED, SCORED_MEANING
-from cafa_tui.runs.exporting import in_parts, run_columns, write_csv, writing_csv
+from cafa_tui.runs.exporting import in_parts, run_columns, writing_csv
 from cafa_tui.runs.store import sql
-from cafa_tui.runs.writing import copy_access, draft_beside
+from cafa_tui.runs.writing import copy_access, draft_beside, why_not_written
+from cafa_tui.spreadsheets import as_csv
 
 _UNREAD = ", run.control_cell, run.audio_cell, if(blind_reviewer() is null, run.tier_cell, null) as tier_cell"
+_PART = 100_000
 _LABEL_COLUMNS = ("labelled_by", "label_owner", "label_note")
 
 
@@ -46,7 +49,7 @@ def output(review: Review, path: Path) -> Iterator[Path]:
             draft.replace(target)
     except OSError as error:
         remedy = "Check the folder and the disk's free space."
-        raise CafaError(f"{path} cannot be written: {error.strerror}.", remedy) from error
+        raise CafaError(f"{path} cannot be written: {why_not_written(error, target)}.", remedy) from error
     finally:
         for folder in new_folders:
             with suppress(OSError):
@@ -58,11 +61,24 @@ def write_text(review: Review, path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
+def write_verdict(runs: list[Review], inputs: list[Path], path: Path, text: str) -> None:
+    """It holds no trial's text, and its sides may be summaries, so it is an ordinary file."""
+    for run in runs:
+        check_output(run, path)
+    try:
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise CafaError(f"{path} would overwrite a side of the comparison.", "Choose another name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise CafaError(f"{path} cannot be written: {error.strerror}.", "Check the folder.") from error
+
+
 @contextmanager
 def writing_scored_trials(review: Review, path: Path, condition: str, meaning: bool) -> Iterator[None]:
     """The file appears if the block ends well. It is a run in its own right, so nothing in it is masked."""
     worked_out = SCORED + SCORED_MEANING * meaning
-    columns = run_columns(review.store, review.file, worked_out)
+    columns = run_columns(review.file, worked_out)
     query = sql("scored_trials", columns=columns, worked_out=", ".join(worked_out), condition=condition)
     needs = needed_by(query)
     # A condition may look at other trials. The rest of a row depends on its own, and is written as it is scored.
@@ -73,13 +89,20 @@ def writing_scored_trials(review: Review, path: Path, condition: str, meaning: b
         yield
 
 
+def write_table(review: Review, path: Path, parts: Iterable[Table]) -> None:
+    """A CSV for people. Excel reads it as UTF-8 only with a byte order mark."""
+    with output(review, path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as out:
+        for place, part in enumerate(parts):
+            out.write(as_csv(() if place else part.columns, part.rows))
+
+
 def write_listing(listing: Listing, path: Path) -> None:
     """The trials as the screen lists them, masked as the screen masks them."""
-    review, labels = listing.review, [f"guarded({name}) as {name}" for name in _LABEL_COLUMNS]
-    columns = run_columns(review.store, review.file, [*SCORED, *labels])
-    with shielded(review, None) as sources, output(review, path) as draft:
-        query = (
-            f"select {columns} from ({sources['trials']}) join {listing.table} as listed using (trial_no) where true"
-        )
-        rows = review.scoped(in_parts(query, "listed.rowid + 1"), needs=[SCORES], more=_UNREAD)
-        write_csv(review.store, rows, listing.count, draft)
+    review = listing.review
+    columns = run_columns(review.file, [*SCORED, *_LABEL_COLUMNS], guard=False)
+    query = f"select {columns} from trials join {listing.table} as listed using (trial_no) where true"
+    rows = review.scoped(in_parts(query, "listed.rowid + 1"), needs=[SCORES], more=_UNREAD)
+    parts = (
+        review.store.table(rows, first=start + 1, last=start + _PART) for start in range(0, listing.count or 1, _PART)
+    )
+    write_table(review, path, (masked_table(review, part) for part in parts))

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from cafa_tui.model import DOWNSTREAM, SPEECH, Row
 
 PASS, FAIL, INVESTIGATE, OFF = "pass", "fail", "investigate", "off"
 # 0.05 - 0.03 is a hair above 0.02 in floating point, and a change exactly at a limit passes.
 _DIGITS = 10
+CHANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,18 @@ class Check:
     limit: float | None = None
     owner: str = ""
     detail: str = ""
+    unit: str = "count"
+    """How its figures are written: `count`, `share` or `score`."""
+
+
+class Slice(NamedTuple):
+    """The value of a column under which ASR-IFR rose."""
+
+    column: str
+    value: str
+    before: float
+    after: float
+    p_value: float
 
 
 @dataclass
@@ -31,10 +45,25 @@ class Verdict:
     custom_weights: str = ""
     paired: Row = field(default_factory=dict)
     """Given two runs: what they share, what broke and what was fixed."""
+    versions: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """For each side, the values of each of its `*_version` columns."""
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
         return all(check.status != FAIL for check in self.checks)
+
+    @property
+    def next_step(self) -> str:
+        failed, doubtful = (
+            [check for check in self.checks if check.status == status] for status in (FAIL, INVESTIGATE)
+        )
+        if failed:
+            owner = f", which is for {failed[0].owner}" if failed[0].owner else ""
+            return f"Do not release yet. Start with {failed[0].name}{owner}, then compare again."
+        return "It may be released." + (
+            f" Have a look at {', '.join(c.name for c in doubtful)} first." if doubtful else ""
+        )
 
 
 def _usable(value: float | None) -> bool:
@@ -45,8 +74,10 @@ def _option(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
-def _limited(name: str, key: str, values: tuple[float | None, float | None], limit: float | None, owner: str) -> Check:
-    """A rise, or for the text control a drop, against its limit."""
+def _limited(
+    name: str, key: str, values: tuple[float | None, float | None], limit: float | None, owner: str, unit: str = "share"
+) -> Check:
+    """A rise, or for an accuracy a drop, against its limit."""
     before, after = values
     change = None
     if before is not None and after is not None and _usable(before) and _usable(after):
@@ -65,16 +96,22 @@ def _limited(name: str, key: str, values: tuple[float | None, float | None], lim
         status, owner, detail = FAIL, "", f"It cannot be judged: it is {found}.{hint}"
     elif worse > limit:
         status = FAIL
-        detail = f"It {'fell' if dropping else 'rose'} by {worse:.3g}, which is {worse - limit:.3g} past the limit."
-    return Check(name, status, before, after, change, limit, owner, detail)
+        amount, past = (f"{100 * x:.3g} points" if unit == "share" else f"{x:.3g}" for x in (worse, worse - limit))
+        detail = f"It {'fell' if dropping else 'rose'} by {amount}, which is {past} past the limit."
+    return Check(name, status, before, after, change, limit, owner, detail, unit)
 
 
 def _cier(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Check:
-    values = baseline.get("cier_suite_low"), candidate.get("cier_suite_high")
-    check = _limited("CIER", "max_cier_delta", values, limit, owner)
+    # A tier that waits to be confirmed counts as none.
+    low = baseline.get("cier_confirmed_low", baseline.get("cier_suite_low"))
+    high = candidate.get("cier_confirmed_high", candidate.get("cier_suite_high"))
+    check = _limited("CIER", "max_cier_delta", (low, high), limit, owner, "score")
     if limit is not None and (baseline.get("custom_weights") or "") != (candidate.get("custom_weights") or ""):
         return replace(check, status=FAIL, owner="", detail="The two sides were scored under different weights.")
-    waiting = [side.get("unlabelled_failure_count") or 0 for side in (baseline, candidate)]
+    waiting = [
+        (side.get("unlabelled_failure_count") or 0) + (side.get("unconfirmed_count") or 0)
+        for side in (baseline, candidate)
+    ]
     check = replace(check, name="CIER, worst case") if any(waiting) else check
     if check.status == OFF and any(waiting):
         return replace(
@@ -96,13 +133,59 @@ def _wer(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Chec
     return check
 
 
-def _high_risk(count: int | None, limit: float | None, owner: str) -> Check:
-    name = "New high-risk entity errors"
-    if limit is None and count:
-        return Check(name, INVESTIGATE, None, count, count, None, owner, "--max-new-high-risk makes these block.")
-    if limit is not None and count is None:
-        return Check(name, FAIL, limit=limit, detail="It cannot be judged without two runs and their risk_tier.")
-    return _limited(name, "max_new_high_risk", (0, count), limit, owner)
+def _counted(name: str, key: str, count: int, limit: float, owner: str, detail: str) -> Check:
+    check = _limited(name, key, (0, count), limit, owner, "count")
+    return replace(check, detail=detail) if check.status == FAIL and _usable(limit) else check
+
+
+def high_risk(count: int | None, unknown: list[str], limit: float | None, owner: str) -> Check:
+    """`count` is None without two runs and a risk_tier. `unknown` are a run's risk tiers, if none of them is known."""
+    name = "New high-risk failures"
+    if unknown:
+        detail = f"It cannot be judged: risk_tier holds only {', '.join(unknown)}. Set high_risk in the policy."
+        return Check(name, FAIL, limit=limit or 0, owner="test owners", detail=detail)
+    if count is None:
+        detail = "It cannot be judged without two runs and their risk_tier."
+        return Check(name, OFF) if limit is None else Check(name, FAIL, limit=limit, detail=detail)
+    detail = f"High-risk trials that newly fail, or have a new entity error: {count:,}. Mend those first."
+    return _counted(name, "max_new_high_risk", count, 0 if limit is None else limit, owner, detail)
+
+
+def critical(count: int, limit: float | None, owner: str) -> Check:
+    detail = f"Trials that passed, now fail, and are labelled L4: {count:,}. Mend those first."
+    return _counted("New L4 failures", "max_new_critical", count, limit or 0, owner, detail)
+
+
+def slices(column: str, risen: list[Slice], limit: float | None, owner: str) -> Check:
+    """`risen` are past the limit. Only one that is also beyond chance fails."""
+    name = f"ASR-IFR by {column}"
+    if not risen:
+        return Check(name, PASS, limit=limit, unit="share")
+    sure = [each for each in risen if each.p_value < CHANCE]
+    worst = max(sure or risen, key=lambda each: each.after - each.before)
+    named = ", ".join(each.value or "(blank)" for each in (sure or risen)[:8])
+    detail = f"It rose past the limit under {named}, " + ("which is beyond chance." if sure else "which may be chance.")
+    change = round(worst.after - worst.before, _DIGITS)
+    return Check(name, FAIL if sure else INVESTIGATE, worst.before, worst.after, change, limit, owner, detail, "share")
+
+
+def same_judging(inferred: tuple[int, int]) -> list[Check]:
+    """`inferred` counts, for each side, the shared trials whose outcome only that side infers."""
+    detail = "One side gives outcomes that the other leaves to be inferred. Fill in audio_task_success on both."
+    return [Check("Same judging", FAIL, *inferred, None, 0, "whoever ran the suite", detail)] if any(inferred) else []
+
+
+def edited_outcomes(count: int, by_hand: int) -> list[Check]:
+    """`by_hand` are those whose tier is still in its cell, while the system's answer has not changed."""
+    detail = (
+        f"Labelled failures that now pass with the same transcript: {count:,}. cafa-tui history lists them. "
+        "If the outcome is right, label each again."
+    )
+    return (
+        [Check("Edited outcomes", FAIL if by_hand else INVESTIGATE, None, count, None, 0, "reviewers", detail)]
+        if count
+        else []
+    )
 
 
 def _complete(baseline: Row, candidate: Row) -> Check:
@@ -113,29 +196,37 @@ def _complete(baseline: Row, candidate: Row) -> Check:
     return Check("Incomplete trials", FAIL, counts[0], counts[1], None, 0, "whoever ran the suite", detail)
 
 
-def same_suite(sizes: tuple[float | None, float | None], shared: int | None, common: bool) -> Check:
+def same_suite(sizes: tuple[float | None, float | None], shared: int | None, common: bool, rewritten: int = 0) -> Check:
     """`shared` is unknown when a side is a summary, and then only the sizes can be compared."""
     if shared is None:
         same = sizes[0] == sizes[1] and _usable(sizes[0]) and bool(sizes[0])
         detail = "The sizes differ, or are missing. Give both runs and --common-trials to compare what they share."
     else:
-        same = sizes[0] == sizes[1] == shared or (common and shared > 0)
+        enough = shared > 0 and 2 * shared >= max(size or 0 for size in sizes)
+        same = enough and (common or sizes[0] == sizes[1] == shared)
         remedy = "Only those are compared." if common else "--common-trials compares those alone."
-        detail = f"They share {shared:,} trials (same test, condition and reference text). {remedy}"
+        detail = f"They share {shared:,} trials (same test, condition, reference text and expected answer). "
+        if rewritten:
+            detail += f"The expected intent or entities differ in {rewritten:,}, which makes each another test. "
+        detail += remedy if enough else "That is under half, so run the whole suite again."
     differ = not same or sizes[0] != sizes[1] or shared not in (None, sizes[0])
-    return Check("Same suite", PASS if same else FAIL, *sizes, owner="test owners", detail=detail * differ)
+    return Check("Same suite", PASS if same else FAIL, *sizes, owner="test owners", detail=detail if differ else "")
 
 
 def judge(
     baseline: Row,
     candidate: Row,
-    new_high_risk: int | None,
+    of_trials: list[Check],
     limits: Mapping[str, float | None],
     owners: Mapping[str, str],
 ) -> list[Check]:
+    """`of_trials` are the checks that need both runs, and take their place among the rest."""
+    larger = max(limits["max_asr_ifr_delta"] or 0, limits["max_text_control_drop"] or 0)
+    limits = {**limits, "max_task_drop": larger if limits["max_task_drop"] is None else limits["max_task_drop"]}
+
     def check(name: str, field: str, key: str, owner: str) -> Check:
         values = baseline.get(field), candidate.get(field)
-        found = _limited(name, key, values, limits[key], owners[owner])
+        found = _limited(name, key, values, limits[key], owners[owner], "score" if field == "ceer" else "share")
         if field != "ceer" and any((value or 0) > 1 for value in values):
             return replace(found, status=FAIL, owner="", detail="It cannot be judged: a share cannot be above 1.")
         before, after = (side.get("ceer_reference_count") for side in (baseline, candidate))
@@ -156,18 +247,8 @@ def judge(
         check("ASR-IFR", "asr_ifr", "max_asr_ifr_delta", SPEECH),
         check("CEER", "ceer", "max_ceer_delta", SPEECH),
         check("Text control accuracy", "text_control_accuracy", "max_text_control_drop", DOWNSTREAM),
+        check("Audio accuracy", "intent_accuracy", "max_task_drop", SPEECH),
+        *of_trials,
         _cier(baseline, candidate, limits["max_cier_delta"], "the owners of the labelled failures"),
-        _high_risk(new_high_risk, limits["max_new_high_risk"], owners[SPEECH]),
         _wer(baseline, candidate, limits["max_wer_delta"], owners[SPEECH]),
     ]
-
-
-def mcnemar(broke: int, fixed: int) -> float:
-    """The exact two-sided chance of a split at least this uneven, were each change a coin's toss."""
-    n, fewer = broke + fixed, min(broke, fixed)
-    reach = 5 * (math.isqrt(n) + 1)  # Ten standard deviations: the terms further out are lost in rounding.
-    tail = math.fsum(
-        math.exp(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1) - n * math.log(2))
-        for k in range(max(fewer - reach, 0), fewer + 1)
-    )
-    return min(1.0, 2 * tail)

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from cafa_tui.model import DOWNSTREAM, SPEECH, Group, Row
+from cafa_tui.review.dimensions import Dimension
+from cafa_tui.review.masked_results import masked_texts
 from cafa_tui.review.session import Review
-from cafa_tui.review.shielding import hidden_column
 from cafa_tui.runs.store import identifier, literal, sql
+from cafa_tui.scoring.masking.prefilter import is_sensitive
 
 FAILED = f"attribution in ('{SPEECH}', '{DOWNSTREAM}')"
 LIMIT = 1000
@@ -19,7 +21,9 @@ class Grouping(NamedTuple):
 
 
 GROUPINGS = {
-    "confusion": Grouping("select trial_no, confusion as name from confusions", "(heard right, or format only)"),
+    "confusion": Grouping(
+        "select trial_no, unnest(separated({confusions})) as name from confusion_rows", "(heard right, or format only)"
+    ),
     "entity": Grouping(
         "select distinct trial_no, name || ' ' || status || if(source = 'annotated', '', ' (from text)') as name "
         "from entity_rows where status in ('changed', 'dropped', 'invented')",
@@ -34,36 +38,55 @@ GROUPINGS = {
 }
 
 
-def backlog(review: Review, by: str, limit: int = LIMIT) -> list[Row]:
-    """The top groups, each with its `title` and the `group` that opens it."""
+def backlog(review: Review, by: str, limit: int = LIMIT, holding: str = "true", text: str = "") -> list[Row]:
+    """The top groups, each with its `title` and the `group` that opens it.
+
+    A search keeps those with a failure that meets the condition `holding`, or with `text` in their name.
+    """
     members, leftovers = GROUPINGS[by]
-    rows = review.table(sql("backlog", members=members, limit=str(limit))).records()
+    # Failures whose confusions are masked alike are one group, since nobody could tell two such groups apart.
+    members = members.replace("{confusions}", "revealed" if review.reveal else "coalesce(masked, revealed)")
+    rows = review.table(sql("backlog", members=members, limit=str(limit), holding=holding), text=text.lower()).records()
+    texts = [row[field] or "" for row in rows for field in ("note", "owner")]
+    owners = set(review.policy.owners.values())
+    texts = [text for text in texts if text and text not in owners]
+    texts += [part for row in rows for part in row["name"].split(" → ") if by == "intent pair"]
+    shown = dict(zip(texts, masked_texts(review, texts), strict=True))
     for row in rows:
         if row["name"]:
             inside = f"trial_no in (select trial_no from ({members}) where name = {literal(row['name'])})"
         else:
             inside = f"trial_no not in (select trial_no from ({members}) where name <> '')"
-        row["title"] = row["name"] or leftovers
+        row["title"] = " → ".join(shown.get(part, part) for part in row["name"].split(" → ")) or leftovers
         row["group"] = Group(row["title"], f"{FAILED} and {inside}")
-        row["note"] = row["note"] or ""
+        row["written_note"] = row["note"] or ""
+        row["note"], row["owner"] = (shown.get(row[field], row[field]) or "" for field in ("note", "owner"))
     return rows
 
 
-def heat_map(review: Review, column: str) -> dict[str, dict[str, Row]]:
+def heat_map(review: Review, by: Dimension) -> dict[str, dict[str, Row]]:
     """For each of the tests that fail most, its worst trial under each value of the column."""
     tests: dict[str, dict[str, Row]] = {}
-    for row in review.table(sql("heat_map", value=identifier(column), limit=str(LIMIT))).records():
+    for row in review.table(sql("heat_map", value=by.expression, limit=str(LIMIT))).records():
         tests.setdefault(row["test_id"], {})[row["value"]] = row
     return tests
 
 
 def grouping_columns(review: Review) -> list[str]:
-    """The columns worth grouping by: those with a few values, and no secret among them."""
+    """The columns worth grouping by: those with a few values or with numbers, and no secret among them."""
     left_out = ("test_id", "reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json")
     own = [c.name for c in review.file.columns if c.name not in left_out]
     names = [
-        n for n in dict.fromkeys([*own, "attribution", "impact_level", "label_owner"]) if not hidden_column(review, n)
+        n
+        for n in dict.fromkeys([*own, "attribution", "impact_level", "label_owner"])
+        if review.reveal or not is_sensitive(n, review.policy.sensitive)
     ]
-    query = f"select {', '.join(f'approx_count_distinct({identifier(name)})' for name in names)} from trials"
-    counts = review.store.rows(review.scoped(query, needs=()))[0]
-    return [name for name, count in zip(names, counts, strict=True) if name == "condition" or 0 < count <= _MOST_VALUES]
+    counts = ", ".join(
+        f"(approx_count_distinct({cell}), as_number(max({cell})) is not null)" for cell in map(identifier, names)
+    )
+    found = review.store.rows(review.scoped(f"select {counts} from trials", needs=()))[0]
+    return [
+        name
+        for name, (count, numeric) in zip(names, found, strict=True)
+        if name == "condition" or numeric or 0 < count <= _MOST_VALUES
+    ]

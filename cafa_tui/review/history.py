@@ -8,10 +8,11 @@ from datetime import UTC, datetime, timedelta
 from cafa_tui.errors import CafaError
 from cafa_tui.labels.journal import timestamp
 from cafa_tui.model import TIERS, Table
+from cafa_tui.review.masked_results import masked_texts
 from cafa_tui.review.session import Review
-from cafa_tui.review.shielding import shielded
 from cafa_tui.runs.store import literal, sql
 
+FREE_TEXT = ("note", "owner")
 _COLUMNS = "time, reviewer, test_id, condition, old, new, note, action, stands, disputed, seen, owner, origin"
 
 
@@ -28,10 +29,20 @@ class Agreement:
     table: list[list[int]]
 
 
+def entries_of(review: Review, condition: str) -> Table:
+    """Oldest first, and not masked. It includes trials that a regenerated run no longer has."""
+    return review.table(f"select {_COLUMNS} from label_history where {condition} order by entry = 0, entry")
+
+
 def history(review: Review, condition: str = "true") -> Table:
-    """Oldest first. It includes trials that a regenerated run no longer has."""
-    with shielded(review, ["note"]) as sources:
-        return review.table(f"select {_COLUMNS} from ({sources['label_history']}) where {condition} order by entry")
+    entries = entries_of(review, condition)
+    places = [entries.columns.index(name) for name in FREE_TEXT]
+    written = list({row[place] for row in entries.rows for place in places if row[place]})
+    shown = dict(zip(written, masked_texts(review, written), strict=True))
+    rows = [
+        tuple(shown.get(cell, cell) if at in places else cell for at, cell in enumerate(row)) for row in entries.rows
+    ]
+    return Table(entries.columns, rows)
 
 
 def read_since(typed: str) -> datetime | None:

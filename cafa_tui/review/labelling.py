@@ -1,16 +1,17 @@
 """Giving tiers, notes and owners: to one trial at once, or to many after a preview."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from cafa_tui.errors import CafaError
 from cafa_tui.labels.merging import Change
 from cafa_tui.model import Row
-from cafa_tui.review.metrics import overall
-from cafa_tui.review.selection import table_name
+from cafa_tui.review.metrics import label_figures
 from cafa_tui.review.session import Review
 from cafa_tui.review.trials import Trial
-from cafa_tui.runs.store import literal, sql
+from cafa_tui.runs.pairing import identities_of_tests, identities_query, pair, same_evidence
+from cafa_tui.runs.store import among, literal, sql, table_name
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,12 @@ def read_tier(review: Review, typed: str) -> str:
 
 def check_may_label(review: Review) -> None:
     if review.read_only:
-        why = (
-            "Open it without --read-only." if review.options.read_only else "Copy it to a folder that you can write to."
-        )
+        why = "Copy it to a folder that you can write to."
+        if review.options.read_only:
+            why = "Open it without --read-only."
+        elif review.book.locked_out:
+            name = review.file.journal.name
+            why = f"You may not write its journal, {name}. Ask that file's owner to run: chmod g+w {shlex.quote(name)}"
         raise CafaError(f"{review.file.name} is open read-only, so nothing was changed.", why)
     if not review.reviewer:
         raise CafaError("A label needs the name of its reviewer.", "Pass --reviewer NAME, or set CAFA_REVIEWER.")
@@ -87,7 +91,7 @@ def decide(trial: Trial, decision: Decision) -> Trial:
     if decision.action == "note":
         return trial
     label = {"impact_level": decision.tier if review.blind else stands, "labelled_by": review.reviewer}
-    return replace(trial, row=trial.row | label | {"disputed": False})
+    return replace(trial, row=trial.row | label | {"disputed": False, "unconfirmed": False})
 
 
 def take_back(review: Review, redo: bool = False) -> tuple[int, int, int | None]:
@@ -124,10 +128,10 @@ def _plan(review: Review, proposal: str, action: str, decision: Decision, overwr
             **remarks,
         )
         tiers = dict(store.rows(f"select tier, count(*) from {table} where tier is not null group by all order by all"))
-        before = after = overall(review, needs=())
+        before = after = label_figures(review)
         if action != "note":
             labels = sql("previewed_labels", proposal=table, reviewer=literal(review.reviewer))
-            after = overall(review, needs=(), labels=labels)
+            after = label_figures(review, labels=labels)
     finally:
         store.run(f"drop table {table}")
     return Plan(action, list(map(Change._make, rows)), matched, already, overwrite, tiers, before, after)
@@ -156,12 +160,18 @@ def plan_passing(review: Review, condition: str, decision: Decision, overwrite: 
 def plan_carry(review: Review, earlier: Review, condition: str, decision: Decision, overwrite: bool = False) -> Plan:
     if review.blind:
         raise CafaError("Labels cannot be carried over in a blind review.", "Open the run without --blind.")
-    labels, matches = table_name("earlier"), table_name("matches")
-    labelled = sql("identities", condition="file_tier is not null or trial_no in (select trial_no from labels)")
+    store, (labels, matches, twins) = review.store, map(table_name, ("earlier", "matches", "twins"))
+    labelled = identities_query(earlier.file, "file_tier is not null or trial_no in (select trial_no from labels)")
     review.take(labels, earlier, sql("labels_to_carry", identities=labelled))
-    identities = sql("identities", condition=f"test_id in (select test_id from {labels})")
-    review.store.run(f"create table {matches} as {sql('carried_matches', identities=identities, earlier=labels)}")
+    ours = identities_query(review.file, f"test_id in (select test_id from {labels})")
+    store.run(f"create table {matches} as {sql('carried_matches', identities=ours, earlier=labels)}")
+    store.run(f"create table {twins} (ours int, theirs int)")
     try:
+        if tests := [test for (test,) in store.rows(f"select distinct test_id from {matches} where is_repeated")]:
+            here, there = (identities_of_tests(side.store, side.file, tests) for side in (review, earlier))
+            store.append(twins, pair(here, there, same_evidence).items())
+            twin = f"select earlier from {labels} as earlier join {twins} on theirs = earlier.trial_no"
+            store.run(f"update {matches} set label = ({twin} where ours = {matches}.trial_no) where is_repeated")
         proposal = sql("propose_carried", matches=matches, origin=literal(earlier.file.name), condition=condition)
         changed, failed = review.table(
             f"select count(*), count(*) filter (not audio_task_success) from trials where impact_level is null "
@@ -170,4 +180,14 @@ def plan_carry(review: Review, earlier: Review, condition: str, decision: Decisi
         plan = _plan(review, proposal, "carry", decision, overwrite)
         return replace(plan, changed_evidence=changed, changed_failures=failed)
     finally:
-        review.store.run(f"drop table {labels}; drop table {matches}")
+        store.run(f"drop table {labels}; drop table {matches}; drop table {twins}")
+
+
+def plan_file_tiers(review: Review, condition: str, decision: Decision, _overwrite: bool = True) -> Plan:
+    """Takes the tiers of an old copy of the file in place of the labels that were given since."""
+    proposal = (
+        f"select trial_no, file_tier as tier, impact_level as seen, 'the run file' as origin from trials "
+        f"join (select trial_no, file_tier from run where {among(review.book.old_tiers)}) using (trial_no) "
+        f"where {condition}"
+    )
+    return _plan(review, proposal, "label", decision, overwrite=True)

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from cafa_tui.labels.evidence_changes import OUTCOME_EDITED
 from cafa_tui.labels.journal import timestamp
 from cafa_tui.model import Row
 from cafa_tui.review.analysis import CONFUSIONS, SCORES
-from cafa_tui.review.comparison import compare_runs
+from cafa_tui.review.comparison import Comparison
+from cafa_tui.review.dimensions import CONDITION
 from cafa_tui.review.gate import Verdict
 from cafa_tui.review.groups import backlog
-from cafa_tui.review.metrics import measure, overall
+from cafa_tui.review.metrics import label_figures, measure
 from cafa_tui.review.session import Review
 from cafa_tui.review.trials import Trial, fetch_trials
 from cafa_tui.runs.store import literal, sql
@@ -44,6 +46,8 @@ class Minutes:
     reviewers: list[str]
     disputes: list[Trial]
     backlog: list[Row]
+    edited: list[Row]
+    """Labelled failures that have become passes with the same transcript."""
 
 
 def gather(review: Review, since: datetime | None) -> Minutes:
@@ -58,15 +62,18 @@ def gather(review: Review, since: datetime | None) -> Minutes:
     ).rows
     owners: dict[str, Owner] = {}
     for (name, count, _, reviewers), trial in zip(rows, fetch_trials(review, [row[2] for row in rows]), strict=True):
-        owners.setdefault(name, Owner(name, count, [])).decisions.append((trial, reviewers))
+        owners.setdefault(name, Owner(trial.hide(name), count, [])).decisions.append((trial, reviewers))
     disputed = review.table(f"select trial_no from trials where disputed order by 1 limit {_DISPUTES}").rows
-    reviewers = review.table("select distinct reviewer from label_history where time >= $since order by 1", since=start)
-    after, conditions = measure(review, "condition")
+    reviewers = review.table(
+        "select distinct reviewer from label_history where time >= $since and reviewer <> '(file)' order by 1",
+        since=start,
+    )
+    after, conditions = measure(review, CONDITION)
     return Minutes(
         review,
         written=datetime.now(UTC),
         since=since,
-        before=overall(review, needs=(), labels=sql("earlier_labels", time=literal(start))),
+        before=label_figures(review, labels=sql("earlier_labels", time=literal(start))),
         after=after,
         conditions=conditions,
         owners=list(owners.values()),
@@ -74,8 +81,9 @@ def gather(review: Review, since: datetime | None) -> Minutes:
         carried=review.value(
             "select count(*) from label_history where action = 'carry' and time >= $since", since=start
         ),
-        verdict=compare_runs(review.baseline, review, review.policy.limits) if review.baseline else None,
+        verdict=Comparison(review.baseline, review).verdict() if review.baseline else None,
         reviewers=[name for (name,) in reviewers.rows],
         disputes=fetch_trials(review, [number for (number,) in disputed]),
+        edited=review.table(sql("edited_outcomes", edited=literal(OUTCOME_EDITED))).records(),
         backlog=backlog(review, "confusion", _BACKLOG),
     )

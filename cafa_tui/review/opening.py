@@ -20,7 +20,13 @@ def score_if_quick(review: Review) -> Review:
 
 
 def open_for_app(
-    path: Path, options: Options, baseline: Path | None, view: View, test_id: str | None, condition: str | None
+    path: Path,
+    options: Options,
+    baseline: Path | None,
+    view: View,
+    test_id: str | None,
+    condition: str | None,
+    trial_no: int | None = None,
 ) -> tuple[Review, int | None]:
     """Also returns the trial to open on."""
     if condition is not None and test_id is None:
@@ -29,4 +35,4 @@ def open_for_app(
     review.baseline = score_if_quick(review.open_beside(baseline)) if baseline else None
     checked_condition(review, view.where)
     rule_query(review)
-    return review, None if test_id is None else named(review, test_id, condition)[0]
+    return review, None if test_id is None and trial_no is None else named(review, test_id, condition, trial_no)[0]

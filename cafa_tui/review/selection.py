@@ -4,13 +4,13 @@ import unicodedata
 from collections.abc import Collection
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from itertools import count
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, View
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Review
-from cafa_tui.runs.store import among, identifier, literal, sql
+from cafa_tui.runs.pairing import identities_of_tests, pair, same_evidence, same_test, same_words_said
+from cafa_tui.runs.store import among, identifier, literal, sql, table_name
 
 _SEARCHED = (
     *("test_id", "condition", "reference_text", "asr_transcript", "expected_intent", "predicted_intent"),
@@ -20,11 +20,6 @@ _SENTENCES = ("reference_text", "asr_transcript", "expected_entities_json", "pre
 _TOP = 256
 _BEHIND = ThreadPoolExecutor(1, "sorting")
 _NEAR = 2000
-_serial = count()
-
-
-def table_name(purpose: str) -> str:
-    return f"{purpose}_{next(_serial)}"
 
 
 def _holds(column: str, text: str) -> str:
@@ -48,7 +43,10 @@ def condition_of(review: Review, view: View) -> str:
 
 def view_query(review: Review, view: View, columns: str) -> str:
     direction = "desc" if view.descending else "asc"
-    order = f"{identifier(view.order)} {direction} nulls last," if view.order else ""
+    keys = [identifier(view.order)] if view.order else []
+    if view.order in ("test_id", "condition", *(column.name for column in review.file.other_columns)):
+        keys.insert(0, f"as_number({keys[0]})")
+    order = "".join(f"{key} {direction} nulls last, " for key in keys)
     return sql("view", columns=columns, condition=condition_of(review, view), order=order)
 
 
@@ -56,12 +54,18 @@ def numbered(title: str, trials: list[int]) -> Group:
     return Group(title, among(trials), by_number=True)
 
 
-def with_value(column: str, value: str, title: str) -> Group:
-    return Group(title, f"stripped({identifier(column)}::text) = {literal(value)}")
+def with_value(expression: str, value: str, title: str) -> Group:
+    return Group(title, f"stripped({expression}::text) = {literal(value)}")
 
 
-def named(review: Review, test_id: str, condition: str | None = None) -> list[int]:
-    """The trials of a test, failures first. Refuses a test or a condition that the run does not have."""
+def named(review: Review, test_id: str | None, condition: str | None = None, trial_no: int | None = None) -> list[int]:
+    """The trials of a test, failures first, or the one with a number. Refuses what the run does not have."""
+    if trial_no is not None:
+        if not 1 <= trial_no <= review.file.trials:
+            raise CafaError(f"{review.file.name} has no trial {trial_no}.", f"It has {review.file.trials:,}.")
+        if test_id is not None and trial_no not in named(review, test_id, condition):
+            raise CafaError(f"Trial {trial_no} is not of {test_id}.", "The rows have moved: leave --trial-no out.")
+        return [trial_no]
     view = View(groups=(Group("", f"test_id = stripped({literal(test_id)})"),))
     columns = f"trial_no, condition, folded(condition) = folded({literal(condition)})"
     found = review.table(view_query(review, view, columns)).rows
@@ -81,21 +85,20 @@ def renumbered(old: Review, new: Review, trials: Collection[int]) -> dict[int, i
     """The numbers that trials have once the file has been read again. One whose evidence has changed has none."""
     if not trials:
         return {}
-    former = {row[1:5]: row[0] for row in old.book.identities(list(trials))}
-    tests = f"test_id in (select unnest({literal(list({key[0] for key in former}))}))"
-    found = new.store.rows(sql("identities", condition=tests))
-    return {former[row[1:5]]: row[0] for row in found if row[1:5] in former}
+    tests = {row.test_id for row in old.book.identities(list(trials))}
+    before, after = (identities_of_tests(side.store, side.file, tests) for side in (old, new))
+    paired = pair(before, after, same_evidence)
+    return {number: paired[number] for number in trials if number in paired}
 
 
-def successor(old: Review, new: Review, trial_no: int) -> int | None:
-    """The trial of the same test, condition and repetition, whatever its evidence has become."""
-    place = "(test_id, folded(condition), coalesce(repetition, 1))"
-    source = "run left join repeats using (trial_no)"
-    test_id, condition, repetition = old.store.value(f"select {place} from {source} where trial_no = {trial_no}")
-    found: int | None = new.store.value(
-        f"select trial_no from {source} where {place} = ($a, $b, $c)", a=test_id, b=condition, c=repetition
-    )
-    return found
+def counterpart(review: Review, other: Review, trial_no: int) -> int | None:
+    """The same test, condition and repeat in another run, whatever its evidence has become."""
+    tests = [review.store.value(f"select test_id from run where trial_no = {trial_no}")]
+    ours, theirs = (identities_of_tests(side.store, side.file, tests) for side in (review, other))
+    paired = pair(ours, theirs, same_words_said)
+    taken = set(paired.values())
+    reworded = (row for row in ours if row.number not in paired), (row for row in theirs if row.number not in taken)
+    return paired.get(trial_no) or pair(*reworded, same_test).get(trial_no)
 
 
 class Listing:

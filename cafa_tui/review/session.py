@@ -11,17 +11,21 @@ from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.labels.book import Book
 from cafa_tui.labels.merging import FILE
 from cafa_tui.labels.saving import SAFE, check_whole, write_back
+from cafa_tui.labels.strays import stray_notices
 from cafa_tui.model import Progress, Table
 from cafa_tui.policy import Policy, load_policy
-from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, names_in, needed_by
+from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, needed_by
+from cafa_tui.review.masked_results import run_secrets
+from cafa_tui.review.outcomes import judge_entities
 from cafa_tui.runs.columns import column_name
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.reading import read_run
 from cafa_tui.runs.store import Store, literal, sql
+from cafa_tui.runs.syntax import names_in
 from cafa_tui.runs.tasks import Task as Task
 from cafa_tui.runs.tasks import hold_long_work as hold_long_work
 from cafa_tui.scoring.evidence import Settings
-from cafa_tui.scoring.masking import hide_text
+from cafa_tui.scoring.masking.masks import hide_text
 
 VIEWS = ("trials", "entity_diffs", "confusions", "label_history")
 _ATTEMPTS = 5
@@ -48,21 +52,26 @@ class Review:
         self.store = store = Store()
         self.file = RunFile(path, options.encoding)
         check_whole(self.file)
-        read_run(store, self.file, options.language)
+        read_run(store, self.file, options.language, policy)
         store.seal()
         store.run(
             sql(
                 "weights",
                 weights=" ".join(f"when '{tier}' then {weight}" for tier, weight in policy.weights.items()),
+                high_risk=literal(policy.high_risk),
                 lowest=str(min(policy.weights.values())),
                 highest=str(max(policy.weights.values())),
                 owners=" ".join(f"when '{name}' then {literal(owner)}" for name, owner in policy.owners.items()),
             )
         )
-        self.book = Book(store, self.file, options.read_only)
-        self._told = self.book.arrived
         settings = Settings(policy.lexicon, policy.sensitive)
         self.analysis = Analysis(store, self.file, settings, options.progress, options.gentle)
+        if policy.outcome == "entities":
+            judge_entities(store, self.file, self.analysis)
+        self.book = Book(store, self.file, options.read_only)
+        self._told = self.book.arrived
+        self._strays = [] if self.read_only else stray_notices(self.book)
+        store.hide = lambda message: hide_text(message, policy.sensitive, run_secrets(self))
         self.reveal = False
         self.baseline: Review | None = None
         self.undo_steps: list[range] = []
@@ -75,7 +84,7 @@ class Review:
 
     @property
     def unsaved(self) -> bool:
-        return not self.read_only and self.book.last > self.book.checked
+        return not self.read_only and not self.book.holds_back and self.book.last > self.book.checked
 
     @property
     def overwritten(self) -> bool:
@@ -84,12 +93,7 @@ class Review:
 
     @property
     def notices(self) -> list[str]:
-        about_tiers = {
-            "Tiers that were changed in the file itself, where the file wins": self.book.outside_edits,
-            "Tiers that are now only suggestions, since their trial's evidence changed": self.book.stale_tiers,
-        }
-        counted = [f"{what}: {count:,}." for what, count in about_tiers.items() if count]
-        return self.file.notices + ([] if self.blind else self.file.tier_notices + counted)
+        return self.file.notices + ([] if self.blind else self.file.tier_notices + self.book.notices + self._strays)
 
     def identify(self, reviewer: str, blind: bool) -> None:
         """Says who labels from now on. A blind reviewer sees no tier but their own."""
@@ -117,6 +121,7 @@ class Review:
         fresh.baseline = self.baseline
         if fresh.book.last >= last:
             fresh.undo_steps, fresh.redo_steps = self.undo_steps, self.redo_steps
+        fresh.book.decided = self.book.decided and self.book.last > self.book.checked
         fresh.identify(self.reviewer, self.blind)
         return fresh
 
@@ -153,7 +158,7 @@ class Review:
         tables = {p.table: p.table if p in needs else f"(from {p.table} where false)" for p in (SCORES, MEANINGS)}
         # Every trial has its scores by now, and an inner join is the quicker kind.
         tables["scored"] = "inner" if SCORES in needs else "left"
-        slots = {"run": "run", "labels": "labels", "more": "", "reveal": str(self.reveal), **tables, **slots}
+        slots = {"run": "run", "labels": "labels", "more": "", **tables, **slots}
         names = names_in(query)
         views = [f"{name} as not materialized (\n{sql(name, **slots)})" for name in VIEWS if name in names]
         return f"with {', '.join(views)} from (\n{query}\n)" if views else query
@@ -185,10 +190,10 @@ class Review:
         """Free text, such as a note, with its masks in place."""
         return text if self.reveal else hide_text(text, self.policy.sensitive)
 
-    def command(self, test_id: str, condition: str) -> str:
-        """The command line that opens a trial."""
+    def command(self, test_id: str, condition: str, trial_no: int | None) -> str:
+        """The command line that opens a trial. It needs a number only among repeats of its test and condition."""
         words, default = ["cafa-tui", "review", str(self.file.path)], Options()
-        options = {"trial": test_id, "condition": condition}
+        options = {"trial": test_id, "condition": condition} | ({"trial-no": str(trial_no)} if trial_no else {})
         options |= {"baseline": str(self.baseline.file.path)} if self.baseline else {}
         for name in ("encoding", "language", "policy"):
             if (value := getattr(self.options, name)) != getattr(default, name):

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from cafa_tui.errors import CafaError
 from cafa_tui.model import INCOMPLETE
 from cafa_tui.policy import RULES
-from cafa_tui.review.analysis import CONFUSIONS, FAILED_ENTITIES, OTHER_ENTITIES, needed_by
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Review
 from cafa_tui.review.trials import Trial, query_trials
+from cafa_tui.runs.pairing import identities_query
 from cafa_tui.runs.store import sql
+from cafa_tui.runs.syntax import names_in
 
 
 class Suggestion(NamedTuple):
@@ -33,6 +34,8 @@ def rule_query(review: Review) -> str:
 
 def suggest(trial: Trial) -> Suggestion | None:
     """People's own decisions come before rules. A blind reviewer gets rules alone."""
+    if trial["unconfirmed"] and trial.tier:
+        return Suggestion(trial.tier, "its tier before the evidence changed")
     if trial.tier or trial["attribution"] == INCOMPLETE:
         return None
     return (None if trial.review.blind else _from_labels(trial)) or _from_rules(trial)
@@ -43,19 +46,23 @@ def _from_labels(trial: Trial) -> Suggestion | None:
     ((_, _, _, digest, *_),) = review.book.identities([trial.number])
     texts = {name: trial[name] for name in ("reference_text", "asr_transcript")}
     same_texts = " and ".join(f"{name} = ${name}" for name in texts)
-    query = sql("same_evidence", identities=sql("identities", condition=same_texts))
     for source in filter(None, (review, review.baseline)):
+        query = sql("same_evidence", identities=identities_query(source.file, same_texts))
         for tier, test_id, condition in source.table(query, digest=digest, **texts).rows:
             place = f"{test_id} {condition}" if source is review else source.file.name
             return Suggestion(tier, f"same evidence as in {place}")
-    former = review.store.value(sql("former_label"), test_id=trial["test_id"], condition=trial["condition"])
+    former = review.store.value(
+        sql("former_label"), test_id=trial["test_id"], condition=trial["condition"], digest=digest
+    )
     return Suggestion(former, "its tier before the evidence changed") if former else None
 
 
 def _from_rules(trial: Trial) -> Suggestion | None:
     review = trial.review
     query = rule_query(review)
-    # Only `trials` is worked out on the spot, so a rule that reads another view waits for it.
-    review.analysis.ensure(needed_by(query) & {CONFUSIONS, FAILED_ENTITIES, OTHER_ENTITIES})
-    index = query_trials(review, [trial.number], query)[0]["rule"]
+    if any(not names_in(rule.when).isdisjoint({"select", "from"}) for rule in review.policy.rules):
+        # A rule with a query of its own may look at any trial, so it waits for the whole run.
+        index = review.value(f"{query} where trial_no = {trial.number}")
+    else:
+        index = query_trials(review, [trial.number], query)[0]["rule"]
     return None if index is None else Suggestion(*review.policy.rules[index][:2])

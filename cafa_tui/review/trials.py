@@ -7,6 +7,7 @@ from typing import Any
 
 from cafa_tui.model import Group, Row
 from cafa_tui.review.session import Review
+from cafa_tui.runs.columns import NAMING
 from cafa_tui.runs.store import among, literal
 from cafa_tui.scoring import batches
 from cafa_tui.scoring.entities import EntityRow
@@ -44,11 +45,30 @@ class Trial:
 
     @property
     def note(self) -> str:
-        return self.review.shown(self.row["label_note"] or "")
+        return self.shown("label_note")
 
     @property
     def owner(self) -> str:
-        return str(self.row["label_owner"] or self.review.policy.owners.get(self.row["attribution"], ""))
+        return self.shown("label_owner") or self.review.policy.owners.get(self.row["attribution"], "")
+
+    def shown(self, column: str) -> str:
+        """A column of text."""
+        sides = {"reference_text": 0, "asr_transcript": 1}
+        cells = {"expected_entities_json": 0, "predicted_entities_json": 1}
+        text: str = self.row[column] or ""
+        if self.reveal or column in NAMING:
+            return text
+        if column in sides:
+            return self.evidence.text(sides[column], reveal=False)
+        return self.evidence.hidden_cell(cells[column]) if column in cells else self.evidence.hide(text, column)
+
+    def hide(self, text: str) -> str:
+        """Something written about this trial."""
+        return text if self.reveal else self.evidence.hide(text)
+
+    @property
+    def is_masked(self) -> bool:
+        return not self.reveal and any(self.evidence.masks)
 
     @cached_property
     def changes(self) -> list[str]:
@@ -68,7 +88,10 @@ class Trial:
 
     @property
     def command(self) -> str:
-        return self.review.command(self.row["test_id"], self.row["condition"])
+        review, names = self.review, {name: self.row[name] for name in ("test_id", "condition")}
+        twins = "select count(*) from run where test_id = $test_id and condition = $condition"
+        repeated = review.file.has_repeats and review.store.value(twins, **names) > 1
+        return review.command(names["test_id"], names["condition"], self.number if repeated else None)
 
 
 def _values(table: str, rows: list[tuple[Any, ...]]) -> str:
@@ -83,7 +106,7 @@ def query_trials(review: Review, numbers: Sequence[int], query: str) -> list[Row
     scores, meanings = analysis.refusing_broken_cells(job)
     tables = {"scores": _values("scores", scores), "meanings": _values("meanings", meanings)}
     tables |= {"run": f"(from run where {chosen})", "labels": f"(from labels where {chosen})"}
-    return review.store.table(review.scoped(query, needs=(), **tables)).records()
+    return review.store.table(review.scoped(query, needs=(), more=", run.guarded_cells", **tables)).records()
 
 
 def fetch_trials(review: Review, numbers: Sequence[int]) -> list[Trial]:
@@ -94,7 +117,12 @@ def fetch_trials(review: Review, numbers: Sequence[int]) -> list[Trial]:
 def _evidence(review: Review, row: Row) -> Evidence:
     cells = row["expected_entities_json"] or "", row["predicted_entities_json"] or ""
     return evidence_of(
-        row["reference_text"], row["asr_transcript"], *cells, row["spoken_language"], review.analysis.settings
+        row["reference_text"],
+        row["asr_transcript"],
+        *cells,
+        row["spoken_language"],
+        row["guarded_cells"],
+        review.analysis.settings,
     )
 
 

@@ -1,0 +1,92 @@
+"""The door through which a query's result leaves: it is computed on the real text, and masked by what it holds."""
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from datetime import date
+from decimal import Decimal
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from cafa_tui.model import Table
+from cafa_tui.review.analysis import MASKS
+from cafa_tui.runs.columns import NAMING
+from cafa_tui.runs.store import identifier, sql, table_name
+from cafa_tui.scoring.masking.masks import HIDDEN, hide_text
+from cafa_tui.scoring.masking.prefilter import LONG
+from cafa_tui.scoring.masking.secrets import Secrets
+
+if TYPE_CHECKING:
+    from cafa_tui.review.session import Review
+
+
+def run_secrets(review: "Review") -> Secrets:
+    review.analysis.ensure([MASKS])
+    return Secrets(piece for (piece,) in review.store.rows("select distinct text from masks where shown is null"))
+
+
+def _text(value: str | bytes | date) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str | bytes | date):
+        yield _text(value)
+    elif isinstance(value, dict | list | tuple):
+        for part in (*value, *value.values()) if isinstance(value, dict) else value:
+            yield from _texts(part)
+
+
+def _masks(review: "Review", table: Table, secrets: Callable[[], Secrets]) -> tuple[set[str], dict[str, str]]:
+    """The texts that name a trial, and the mask of each text that needs one."""
+    store, asked = review.store, table_name("asked")
+    texts = set(_texts(table.rows))
+    if not texts:
+        return set(), {}
+    store.run(f"create table {asked} (text text)")
+    try:
+        store.append(asked, ((text,) for text in texts))
+        names = {text for (text,) in store.rows(sql("result_names", asked=asked))}
+        if texts <= names and not any(map(str.isdigit, names)):
+            return names, {}
+        review.analysis.ensure([MASKS])
+        others = ", ".join(f"{identifier(column.name)}::text" for column in review.file.other_columns)
+        masks = {}
+        for text, shown, is_evidence, is_cell in store.rows(sql("result_texts", asked=asked, columns=others)):
+            if shown is None and not is_evidence and text not in names:
+                # Anything but a whole cell was made by the query, and may hold any piece of a secret.
+                shown = hide_text(text, review.policy.sensitive, secrets(), partly=not is_cell)
+            if shown not in (None, text):
+                masks[text] = shown
+        return names, masks
+    finally:
+        store.run(f"drop table {asked}")
+
+
+def masked_table(review: "Review", table: Table, made_from_text: Collection[str] = ()) -> Table:
+    """`made_from_text` names the columns whose numbers may have been read out of a text."""
+    if review.reveal:
+        return table
+    secrets = cache(lambda: run_secrets(review))
+    names, masks = _masks(review, table, secrets)
+
+    def shown(value: Any, column: str) -> Any:
+        if isinstance(value, str | bytes | date):
+            return value if column in NAMING and value in names else masks.get(_text(value), value)
+        if isinstance(value, dict):
+            return {shown(key, column): shown(part, column) for key, part in value.items()}
+        if isinstance(value, list | tuple):
+            return [shown(part, column) for part in value]
+        if column in made_from_text and isinstance(value, int | float | Decimal) and math.isfinite(value):
+            digits = str(int(value)) if value == int(value) else ""
+            # A leading zero is lost on the way to a number.
+            if len(digits) >= LONG or any(secrets().holds(zero + digits, partly=False) for zero in ("", "0")):
+                return HIDDEN
+        return value
+
+    if not masks and not made_from_text:
+        return table
+    return Table(table.columns, [tuple(map(shown, row, table.columns)) for row in table.rows], table.truncated)
+
+
+def masked_texts(review: "Review", texts: list[str], column: str = "") -> list[str]:
+    return [text for (text,) in masked_table(review, Table([column], [(text,) for text in texts])).rows]
