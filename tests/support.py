@@ -15,7 +15,6 @@ from textual.keys import _character_to_key
 from cafa_tui.model import View
 from cafa_tui.review.opening import open_for_app
 from cafa_tui.review.session import Options
-from cafa_tui.review.workers import prepare_workers
 from cafa_tui.ui.app import CafaApp
 
 ROOT = Path(__file__).parent.parent
@@ -80,7 +79,7 @@ def save(content, name="run.csv"):
 
 
 def read(path="run.csv"):
-    with Path(path).open(newline="", encoding="utf-8") as file:
+    with Path(path).open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
@@ -145,7 +144,6 @@ class Driver:
 async def running(path="run.csv", reviewer="ana", size=(80, 24), baseline=None, blind=False, trial=None, **options):
     review, first = open_for_app(Path(path), Options(**options), baseline and Path(baseline), View(), trial, None)
     review.identify(reviewer, blind)
-    prepare_workers()
     app = CafaApp(review, View(), first)
     async with app.run_test(size=size, notifications=True) as pilot:
         driver = Driver(app, pilot)

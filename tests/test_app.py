@@ -19,8 +19,7 @@ async def test_the_first_screen_holds_the_whole_job():
             *QUADRANTS,
             "ASR team",
             "2 to label",
-            "CIER — over 0 labelled",
-            "suite 0.000–0.600",
+            "CIER 0.000–0.600 over all 5  (— over 0 labelled)",
             "ana · saved",
         ):
             assert words in app.text
@@ -31,10 +30,10 @@ async def test_the_first_screen_holds_the_whole_job():
 async def test_no_figure_of_a_large_run_is_cut_at_80_columns():
     save([failure(f"T{n}", tier="L2" * (n % 2), expected={"a": 1, "b": 2}) for n in range(12_000)])
     async with running() as app:
-        await app.until(lambda: "CEER 1.00" in app.text)
+        await app.until(lambda: "CEER 1.000" in app.text)
         upper, lower = (line.strip() for line in app.lines[6:8])
-    assert upper == "ASR-IFR 100.0% (100.0–100.0) of 12,000  WER 33.3%  CEER 1.00 over 24,000"
-    assert lower.startswith("CIER 0.250 over 6,000 labelled  suite 0.125–0.625 over all")
+    assert upper == "ASR-IFR 100.0% (100.0–100.0) of 12,000  WER 33.3%  CEER 1.000 over 24,000"
+    assert lower.startswith("CIER 0.125–0.625 over all")
     assert lower.endswith(" 6,000 to label")
 
 
@@ -42,7 +41,7 @@ async def test_a_burst_of_keys_lands_on_the_right_trials_and_is_written_back():
     save([row("OK"), *failures(6)])
     async with running() as app:
         await app.type("s", "4", "3", "2", "1", "u")
-        assert "CIER 0.633 over 3 labelled" in app.text
+        assert "(0.633 over 3 labelled" in app.text
         await app.type("U", "k", "x", "j", "j", "y", "q")
     assert tiers() == ["", "L4", "L3", "", "L1", "L4", ""]
 
@@ -200,6 +199,9 @@ async def test_audio_goes_to_a_player_without_a_shell(monkeypatch):
         await app.type("p")
         await app.until(lambda: Path("played").exists() and Path("played").read_text())
         assert Path("played").read_text() == f"{Path(name).absolute()}\n"
+        save('#!/bin/sh\necho "unknown format" >&2; exit 1', "paplay")
+        await app.type("p")
+        assert ("paplay refused it: unknown format" in app.complaint, "Playing" in app.text) == (True, False)
         for words in ("not on this computer", "not found", "not a sound file", "no audio_path"):
             await app.type("j", "p")
             assert words in app.complaint
@@ -209,8 +211,9 @@ async def test_read_only_changes_nothing():
     save(mixed())
     async with running(read_only=True) as app:
         for key in ("4", "b", "e", "P", "ctrl+s"):
+            app.app.clear_notifications()
             await app.type(key)
-            assert "read-only" in app.complaint
+            assert "read-only" in app.complaint, key
         await app.type("u", "q")
     assert os.listdir() == ["run.csv"]  # noqa: PTH208
 
@@ -260,7 +263,7 @@ async def test_a_blind_review_gives_no_tier_away(cli):
     save([failure("A"), failure("B", tier="L4"), failure("C")])
     cli("label", "run.csv", "L4", "--trial", "C", "--reviewer", "ben", "--note", "grave")
     async with running(blind=True, baseline="run.csv", size=(200, 50)) as app:
-        assert "CIER     — over 0 labelled" in app.text
+        assert "(— over 0 labelled)" in app.text
         keys = ["o", "enter", "end", "enter", "2", "u", "U", "escape", "]", "]", "]", "C", "]", *["down"] * 7, "enter"]
         for key in keys:
             await app.type(key)
@@ -288,3 +291,34 @@ async def test_a_large_run_is_not_turned_into_objects():
         assert "29,994 of 30,000" in app.text
         assert "WER 33.3%" in app.text
         assert sum(map(len, app.app.main.triage.trials._pages.values())) < 200
+
+
+async def test_a_note_and_n_straight_after_a_tier_mean_the_trial_in_mind(cli):
+    save(failures(4))
+    async with running() as app:
+        await app.type("3", "e", "=why", "enter", "4", "n", "2", "j", "k", "e", "=here", "enter", "q")
+    assert tiers() == ["L3", "L4", "L2", ""]
+    notes = cli("sql", "run.csv", "select label_note from trials", "--csv").out.split()
+    assert notes == ["label_note", "why", '""', '""', "here"]
+
+
+@pytest.mark.parametrize(
+    ("way", "key"), [("]", "/"), ("]", "f"), ("]]", "/"), ("]]", "o"), ("[[", "/"), ("[", "/"), (["enter"], "/")]
+)
+async def test_what_is_typed_after_a_key_that_asks_never_runs_as_commands(way, key):
+    save([*mixed(), failure("PIN", "change my PIN", "change my pen")])
+    async with running() as app:
+        await app.type(*way, key, "=PIN 4", "backspace", "backspace", "enter")
+        assert key != "/" or ("“PIN”" in app.text and "1 of 1" in app.text)
+    assert not Path("run.csv.labels.sqlite").exists()
+
+
+async def test_quitting_waits_for_the_minutes_and_says_what_to_report():
+    save(failures(21_000))
+    async with running() as app:
+        await app.type("4", "m", "=m.md", "enter", "q")
+    assert "Failure review" in Path("m.md").read_text()
+    assert app.app.desk.farewell[1:] == [
+        "1 label saved in run.csv.",
+        "CIER is between 0.000 and 1.000, with 20,999 failures left to label.",
+    ]

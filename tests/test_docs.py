@@ -41,6 +41,7 @@ def test_every_column_and_metric_is_documented(cli):
         for column in cli("sql", "run.csv", f"from {view} limit 0", "--csv").out.strip().split(",")
     ]
     columns += cli("sql", "run.csv", "from trials where semantic_wer > 9", "--csv").out.strip().split(",")
+    assert {"trial_no", "predicted", "confusion", "reviewer", "semantic_wer"} <= set(columns)
     assert [name for name in columns if f"`{name}`" not in page("sql.md") + page("runs.md")] == []
     assert [name for name in cli("score", "run.csv", "--meaning").json if f"`{name}`" not in page("metrics.md")] == [
         "condition"

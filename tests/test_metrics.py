@@ -3,10 +3,11 @@ import random
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from scipy.stats import binomtest
-from support import COMMAND, failure, mixed, read, row, sample, save
+from support import failure, mixed, read, row, sample, save
 
 from cafa_tui.review import analysis
 from cafa_tui.runs import exporting
@@ -86,10 +87,11 @@ def test_worker_processes_give_the_same_results(cli, monkeypatch):
     monkeypatch.setattr(analysis, "_WORTH_A_POOL", 10**9)
     alone = cli("score", "run.csv", "--out", "alone").json
     monkeypatch.setattr(analysis, "_WORTH_A_POOL", 0)
+    shared = mock.Mock(wraps=analysis.shared_out)
+    monkeypatch.setattr(analysis, "shared_out", shared)
     assert cli("score", "run.csv", "--out", "pooled").json == pytest.approx(alone)
-    # Only a command of its own starts its workers by copying itself.
-    subprocess.run([*COMMAND, "score", "run.csv", "--out", "copied"], check=True, capture_output=True)
-    assert read("pooled/scored_trials.csv") == read("alone/scored_trials.csv") == read("copied/scored_trials.csv")
+    assert shared.called
+    assert read("pooled/scored_trials.csv") == read("alone/scored_trials.csv")
 
 
 def test_a_run_written_in_parts_keeps_its_order_and_its_condition(cli, monkeypatch):

@@ -64,7 +64,7 @@ def test_a_new_listing_is_painted_although_nothing_else_changes():
 def test_score_prints_tables_on_a_terminal():
     save(failures(3))
     with Terminal([*COMMAND, "score", "run.csv"]) as terminal:
-        terminal.wait_for("Suite CIER")
+        terminal.wait_for("CIER  labelled")
         assert "SPEECH_ATTRIBUTABLE 3" in terminal.text
 
 
@@ -108,3 +108,40 @@ def test_ctrl_c_ends_a_query_without_a_traceback():
             assert (process.wait(60), process.stderr.read().strip()) == (130, "")
         finally:
             process.kill()
+
+
+def test_sigterm_saves_and_puts_the_terminal_back():
+    save(failures(2))
+    with Terminal([*COMMAND, "run.csv", "--reviewer", "ana"]) as app:
+        app.wait_for("q quit")
+        app.send("4")
+        app.wait_for("in journal")
+        app.process.terminate()
+        app.wait_for("1 label saved in run.csv")
+        assert (app.process.wait(20), tiers(), app.screen.cursor.hidden) == (0, ["L4", ""], False)
+
+
+@pytest.mark.parametrize("seconds", [0, 0.15, 0.3, 0.35])
+def test_quitting_at_once_ends_well(seconds):
+    save(failures(2))
+    with Terminal([*COMMAND, "run.csv"]) as app:
+        app.wait_for("Triage")
+        time.sleep(seconds)
+        app.send("q")
+        app.wait_for("left to label")
+        assert app.process.wait(20) == 0
+
+
+def test_a_killed_worker_ends_the_command_with_a_message():
+    command = [*COMMAND, "score", save(failures(60_000)), "--meaning"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
+        while process.poll() is None:
+            subprocess.run(["pkill", "-9", "-P", str(process.pid), "-f", "LokyProcess"])
+            time.sleep(0.1)
+        assert (process.returncode, "worker process was stopped" in process.stderr.read()) == (2, True)
+
+
+def test_a_full_disk_under_standard_output_gives_no_traceback():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, "score", save(failures(1))], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert ("No space left" in done.stderr, "Traceback" in done.stderr) == (True, False)

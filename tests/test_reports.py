@@ -109,8 +109,8 @@ def test_minutes_give_decisions_by_owner_with_cier_before_and_after(cli):
     cli("report", "run.csv", "--out", "m.md", "--baseline", save(mixed(), "old.csv"))
     text = Path("m.md").read_text()
     for words in (
-        "| Before | 0.250 over 1 labelled | 0.050–0.450 | 1/3 failures |",
-        "| After | 0.750 over 3 labelled | 0.450 | 3/3 failures |",
+        "| Before | **0.050–0.450** | 1/3 failures | 0.250 over 1 labelled |",
+        "| After | **0.450** | 3/3 failures | 0.750 over 3 labelled |",
         "### Payments: 1 trial\n\n- **L4** PAY under clean, by ana\n  - Said: pay sixty dollars",
         "Note: wrong amount",
         "**L4 stands** on KEEP under noise: ana L4, ben L3",
@@ -120,7 +120,7 @@ def test_minutes_give_decisions_by_owner_with_cier_before_and_after(cli):
     ):
         assert words in text
     cli("report", "run.csv", "--out", "m.md", "--since", "2999-01-01")
-    assert "| Before | 0.750" in Path("m.md").read_text()
+    assert "| Before | **0.450**" in Path("m.md").read_text()
     assert "No failure was decided on" in Path("m.md").read_text()
     assert (
         cli("report", "run.csv", "--out", "m.md", "--since", "soon").code

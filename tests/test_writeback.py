@@ -168,14 +168,6 @@ def test_write_back_merges_with_the_file_as_it_is_then():
     assert tiers() == ["", "L2", "L4"]
 
 
-def test_a_tier_typed_into_a_blanked_cell_is_an_edit_even_if_it_was_there_before():
-    review = opened(save([failure()]))
-    give(review, 1, "L4")
-    review.save()
-    give(opened(save([failure()])), 1, "L2")
-    assert opened(save([failure(tier="L4")])).value("select impact_level from trials") == "L4"
-
-
 def test_a_file_that_is_gone_is_not_made_again_and_loses_nothing():
     content = save([failure()]).read_bytes()
     review = opened()

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import signal
 from contextlib import suppress
 
 from textual import events
@@ -12,12 +13,10 @@ from textual.widget import Widget
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 from cafa_tui.review.session import Review, hold_long_work
-from cafa_tui.review.workers import prepare_workers
 from cafa_tui.ui import themes
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.labelling import ask_reviewer
 from cafa_tui.ui.main_screen import MainScreen
-from cafa_tui.ui.trial_actions import PLAYER
 from cafa_tui.ui.watching import Watcher
 
 
@@ -40,6 +39,9 @@ class CafaApp(App[None], inherit_bindings=False):
         return self.main
 
     async def on_mount(self) -> None:
+        # Told to end, it puts the terminal back and saves, as it does for q.
+        with suppress(NotImplementedError, RuntimeError):
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.call_later, self.action_quit)
         view, first = self._opening
         review = self.desk.review
         await self.main.triage.show(view, first)
@@ -72,7 +74,6 @@ class CafaApp(App[None], inherit_bindings=False):
             self.exit()
 
     def on_unmount(self) -> None:
-        PLAYER.stop()
         self.desk.jobs.close()
 
 
@@ -84,8 +85,8 @@ async def _drained(widget: Widget) -> None:
             await asyncio.wait_for(reached.wait(), 1)
 
 
-def run_app(review: Review, view: View, first: int | None, theme: str) -> None:
-    prepare_workers()
+def run_app(review: Review, view: View, first: int | None, theme: str) -> list[str]:
+    """Returns what to say on leaving."""
     # Collecting cycles stops every thread. It is brief if it is frequent, and skips all that has been loaded.
     gc.freeze()
     gc.set_threshold(2000, 5, 200)
@@ -96,3 +97,4 @@ def run_app(review: Review, view: View, first: int | None, theme: str) -> None:
         raise app.desk.refusal
     if app.return_code:
         raise CafaError("The app stopped on a fault of its own.", "Every label that it showed is safe in the journal.")
+    return app.desk.farewell

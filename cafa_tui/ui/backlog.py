@@ -12,7 +12,9 @@ from cafa_tui.reports.tables import say, tier_text
 from cafa_tui.reports.text import UNDEFINED, bar, counted, decimal
 from cafa_tui.review.groups import GROUPINGS, backlog
 from cafa_tui.review.labelling import Decision
+from cafa_tui.review.selection import condition_of
 from cafa_tui.ui.desk import Desk
+from cafa_tui.ui.dialogs import Form
 from cafa_tui.ui.grid import Column, Grid, numbers
 from cafa_tui.ui.labelling import as_reviewer, ask_remarks, preview_decision
 from cafa_tui.ui.lines import Lines, clickable
@@ -28,7 +30,8 @@ class BacklogView(GridView):
         super().__init__(desk, navigator)
         self._by = next(iter(GROUPINGS))
         self._rows: list[Row] = []
-        self._rerank, self._longest = True, 1.0
+        self._rerank, self._longest, self._search = True, 1.0, ""
+        self._just_labelled: Row | None = None
         self.grids = [Grid(self._columns, self._cells)]
         self._intro, self._sample = Lines(self._introduction), Sample(desk)
 
@@ -77,7 +80,7 @@ class BacklogView(GridView):
             Text(f"{row['ceer_rank'] or UNDEFINED}"),
             say(row["owner"], "" if row["assigned"] else "dim"),
             tier_text(row["worst_tier"]),
-            say(self.desk.review.shown(row["note"])),
+            say(row["note"]),
         ][: len(columns)]
 
     def left(self) -> None:
@@ -95,11 +98,16 @@ class BacklogView(GridView):
             self._rows, self._rerank = rows, False
             self._longest = max((row["consequence_high"] for row in rows), default=0) or 1
             place = next((place for place, row in enumerate(rows) if row["name"] == current), 0)
-            self.grid.show(len(rows), place, "No audio path failed in this run.")
+            self.grid.show(
+                len(rows),
+                place,
+                "No group matches. Press esc." if self._search else "No audio path failed in this run.",
+            )
 
         if not self._rows:
             self.grid.show(0, empty="Grouping the failures…")
-        self.fetch(partial(backlog, self.desk.review, self._by), done)
+        holding = condition_of(self.desk.review, View(search=self._search))
+        self.fetch(partial(backlog, self.desk.review, self._by, holding=holding, text=self._search), done)
 
     @property
     def _group(self) -> Group | None:
@@ -114,11 +122,30 @@ class BacklogView(GridView):
             return ""
         total, shuffled = self._rows[0]["groups"], any(row["rank"] != n for n, row in enumerate(self._rows, 1))
         top = f"the top {len(self._rows):,} of " * (total > len(self._rows))
-        return f"{self.grid.row + 1:,} of {top}{counted(total, 'group')}" + " · o ranks them again" * shuffled
+        return (
+            f"{self.grid.row + 1:,} of {top}{counted(total, 'group')}"
+            + (f" · “{self._search}”" if self._search else "")
+            + " · o ranks them again" * shuffled
+        )
 
     def table(self) -> Table:
-        rows = (row | {"note": self.desk.review.shown(row["note"])} for row in self._rows)
-        return Table([self._by, *_EXPORTED[1:]], [tuple(row[name] for name in _EXPORTED) for row in rows])
+        return Table([self._by, *_EXPORTED[1:]], [tuple(row[name] for name in _EXPORTED) for row in self._rows])
+
+    async def do_search(self) -> None:
+        async def search(text: str) -> None:
+            self._search = text
+            await self.do_order()
+
+        await Form(
+            self.desk, "Search", {"Words in a group's name, or in one of its failures": self._search}, search
+        ).open()
+
+    async def do_back(self) -> None:
+        if self._search:
+            self._search = ""
+            await self.do_order()
+        else:
+            await self.navigator.do_view("Triage")
 
     async def do_group(self, by: str | None = None) -> None:
         names = list(GROUPINGS)
@@ -136,8 +163,12 @@ class BacklogView(GridView):
             await self.navigator.open_trials(View(groups=(self._group,)))
 
     async def _decide(self, group: Group | None, decision: Decision) -> None:
+        def advance() -> None:
+            if decision.tier:
+                self._just_labelled, self.desk.labelled_at = self._rows[self.grid.row], self.desk.key_count
+                self.do_move(1)
+
         if group:
-            advance = partial(self.do_move, int(decision.tier is not None))
             await preview_decision(self.desk, group.title, group.condition, decision, advance)
 
     async def do_label(self, tier: str) -> None:
@@ -147,9 +178,9 @@ class BacklogView(GridView):
         await self._decide(self._group, Decision(clear=True))
 
     async def do_edit(self) -> None:
-        if group := self._group:
-            row = self._rows[self.grid.row]
-            given = row["note"], row["owner"] if row["assigned"] else ""
+        if self._rows:
+            row = self._just_labelled if self._just_labelled and self.desk.follows_label else self._rows[self.grid.row]
+            group, given = row["group"], (row["written_note"], row["note"], row["owner"] if row["assigned"] else "")
             await as_reviewer(
                 self.desk, partial(ask_remarks, self.desk, group.title, *given, partial(self._decide, group))
             )

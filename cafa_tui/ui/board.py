@@ -68,6 +68,8 @@ def _quadrants(desk: Desk, width: int, chosen: str | None, tall: bool) -> list[T
 
 
 def _figure(figure: Figure, name_width: int = 0) -> Text:
+    if not figure.name:
+        return Text(f"{'':<{name_width + bool(name_width)}}({figure.value} {figure.over})", "dim")
     return Text.assemble(f"{figure.name:<{name_width}} ", (figure.value, "bold"), (f" {figure.over}".rstrip(), "dim"))
 
 
@@ -91,10 +93,10 @@ def _metrics_below(metrics: Row, first: list[Figure], second: list[Figure], room
     def with_progress(text: Text) -> Text:
         return text.append("  ").append(_progress(metrics, room - text.cell_len))
 
-    (ifr, wer, ceer), (cier, suite) = first, second
+    (ifr, wer, ceer), (cier, labelled) = first, second
     terse = ceer._replace(over=re.sub(r"(?<=\d) \w+$", "", ceer.over))
     upper = first, [ifr, wer._replace(over="mean"), ceer], [ifr, wer._replace(over=""), terse]
-    lower = second, [cier, suite._replace(over="over all")], [cier, suite._replace(over="")]
+    lower = second, [cier._replace(over="over all"), labelled], [cier._replace(over=""), labelled]
     forms = [line(row) for row in upper], [with_progress(line(row)) for row in lower]
     return [next((text for text in texts if text.cell_len <= room), texts[-1]) for texts in forms]
 
@@ -103,7 +105,7 @@ def board_lines(desk: Desk, chosen: str | None, width: int, screen_height: int) 
     metrics, tall = desk.metrics, _is_tall(screen_height)
     ifr, *scored = figures.headline(metrics)
     first = [ifr, *(figure if desk.scored else Figure(figure.name, "…", "scoring") for figure in scored)]
-    second = [figures.cier(metrics), figures.suite(metrics)]
+    second = [figures.cier(metrics), figures.labelled_cier(metrics)]
     weights = [say(desk.review.policy.custom_weights, "yellow")] * bool(desk.review.policy.custom_weights)
     if width < _BESIDE:
         lines = _metrics_below(metrics, first, second, width - 1) + weights

@@ -10,8 +10,7 @@ from textual.app import ComposeResult
 
 from cafa_tui.model import Group, Table, View
 from cafa_tui.reports.tables import STATUS_STYLES, check_advice, check_cells, paired_sentence, say, verdict_line
-from cafa_tui.review import comparison
-from cafa_tui.review.gate import FAIL, Check, Verdict
+from cafa_tui.review.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
 from cafa_tui.review.labelling import Decision, Plan, plan_carry
 from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
@@ -59,7 +58,8 @@ class ChangesView(GridView):
 
     def _top_lines(self, width: int, _height: int) -> list[Text]:
         if self._verdict:
-            paired = paragraph(say(paired_sentence(self._verdict.paired)), self.app.console, width)
+            sentences = [self._verdict.next_step, paired_sentence(self._verdict.paired), *self._verdict.remarks]
+            paired = [line for each in sentences for line in paragraph(say(each), self.app.console, width)]
             return [Text.assemble(" ", verdict_line(self._verdict)), *paired]
         if self.desk.review.baseline:
             lines = [Text("Comparing with the baseline…")]
@@ -69,7 +69,7 @@ class ChangesView(GridView):
 
     def _check_columns(self, width: int) -> list[Column]:
         numbers = [Column(title, 9, right=True) for title in ("Baseline", "Candidate", "Change")]
-        columns = [Column("Release gate", 27), *numbers, Column("Limit", 5, right=True), Column("Result", 11)]
+        columns = [Column("Release gate", 25), *numbers, Column("Limit", 6, right=True), Column("Result", 11)]
         return columns + [Column("Why", 5, stretch=1)] * (width >= 150) if self._verdict else []
 
     def _check_cells(self, row: int, columns: Sequence[Column]) -> list[Text]:
@@ -96,7 +96,7 @@ class ChangesView(GridView):
 
     def load(self) -> None:
         """The verdict comes first, since finding the labels to carry over takes longer."""
-        review, baseline = self.desk.review, self.desk.review.baseline
+        review, baseline, comparison = self.desk.review, self.desk.review.baseline, self.desk.comparison
 
         def planned(plan: Plan) -> None:
             title = f"Labels to carry over (C); {plan.changed_failures:,} changed failures need a new look"
@@ -104,8 +104,8 @@ class ChangesView(GridView):
             self._list_moves()
 
         def judged(verdict: Verdict) -> None:
-            failed = next((row for row, check in enumerate(verdict.checks) if check.status == FAIL), 0)
-            self._checks.row, self._verdict = self._checks.row if self._verdict else failed, verdict
+            verdict.checks.sort(key=lambda check: (FAIL, INVESTIGATE, PASS, OFF).index(check.status))
+            self._verdict = verdict
             self._checks.show(len(verdict.checks), self._checks.row)
             self.on_resize()
             self._top.redraw()
@@ -114,16 +114,22 @@ class ChangesView(GridView):
                 work = partial(plan_carry, review, baseline, "true", Decision())
                 self.desk.jobs.start("carry", work, planned, after=self.desk.breath)
 
-        if baseline:
-            self.fetch(partial(comparison.compare_runs, baseline, review, review.policy.limits), judged)
+        if comparison:
+            self.fetch(comparison.verdict, judged)
 
     def _list_moves(self) -> None:
-        assert self._verdict
-        paired = self._verdict.paired
+        comparison = self.desk.comparison
+        assert self._verdict and comparison
+        paired, groups = self._verdict.paired, comparison.groups()
         self._rows = [
-            _Move("Broke: the audio path passed, and now fails", paired["broke_count"], comparison.BROKE),
-            _Move("Fixed: the audio path failed, and now passes", paired["fixed_count"], comparison.FIXED),
-            _Move("High risk, with a new entity error", paired["new_high_risk_count"], comparison.NEW_HIGH_RISK),
+            _Move("Broke: the audio path passed, and now fails", paired["broke_count"], groups["broke"]),
+            _Move("Fixed: the audio path failed, and now passes", paired["fixed_count"], groups["fixed"]),
+            _Move(
+                "High risk: newly failing, or with a new entity error",
+                paired["new_high_risk_count"],
+                groups["new_high_risk"],
+            ),
+            _Move("Broke, and labelled L4", paired["new_critical_count"], groups["new_critical"]),
             *[self._carry] * (not self.desk.review.blind),
         ]
         for move in sorted(paired["moves"], key=lambda move: move["was"] == move["now"]):

@@ -1,5 +1,6 @@
 """The keys that do the same in every view."""
 
+import asyncio
 from collections.abc import Callable
 from datetime import date
 from functools import partial
@@ -8,15 +9,16 @@ from pathlib import Path
 from rich.console import Group
 
 from cafa_tui.errors import CafaError
-from cafa_tui.reports.tables import say
-from cafa_tui.reports.text import as_csv, counted
+from cafa_tui.reports.tables import merge_lines, say
+from cafa_tui.reports.text import counted
 from cafa_tui.review import exports, labelling
 from cafa_tui.review.labelling import Decision
+from cafa_tui.review.merging import apply_merge, plan_merge
 from cafa_tui.ui import themes
 from cafa_tui.ui.desk import Desk
-from cafa_tui.ui.dialogs import Reader
+from cafa_tui.ui.dialogs import Confirm, Form, Reader
 from cafa_tui.ui.help import help_page
-from cafa_tui.ui.labelling import ask_reviewer, preview
+from cafa_tui.ui.labelling import as_reviewer, ask_reviewer, preview
 from cafa_tui.ui.saving import ask_path
 from cafa_tui.ui.triage import TriageView
 from cafa_tui.ui.view import BaseView, GridView
@@ -40,7 +42,7 @@ class Commands:
 
     async def do_passing(self) -> None:
         planner = partial(labelling.plan_passing, self.desk.review, "true", Decision())
-        await preview(self.desk, "Label the passing trials: L0 if word for word, else L1", planner)
+        await preview(self.desk, "Label the passes: L0 if exact, L2 with a wrong entity, else L1", planner)
 
     async def offer_passing(self) -> None:
         await self.desk.jobs.wait("metrics")
@@ -53,6 +55,26 @@ class Commands:
             raise CafaError("There is no baseline to carry labels from.", "Open the run with --baseline EARLIER_RUN.")
         planner = partial(labelling.plan_carry, review, review.baseline, "true", Decision())
         await preview(self.desk, f"Carry labels over from {review.baseline.file.name}", planner)
+
+    async def do_take_file(self) -> None:
+        planner = partial(labelling.plan_file_tiers, self.desk.review, "true", Decision())
+        await preview(self.desk, "Take the file's tiers", planner)
+
+    async def do_merge(self) -> None:
+        desk, review = self.desk, self.desk.review
+
+        async def named(typed: str) -> None:
+            merge = await asyncio.to_thread(plan_merge, review, review.file.path.parent / typed)
+
+            async def agreed() -> None:
+                await asyncio.to_thread(apply_merge, review, merge)
+                desk.everything_changed()
+                desk.say(f"Took in the labels of {counted(merge.trials, 'trial')}.")
+
+            await Confirm(desk, "Merge", merge_lines(merge), agreed).open()
+
+        form = Form(desk, "Merge another copy", {"Its file, or its .labels.sqlite journal": ""}, named)
+        await as_reviewer(desk, form.open)
 
     async def do_reviewer(self) -> None:
         await ask_reviewer(self.desk)
@@ -85,7 +107,7 @@ class Commands:
             if view is not self._triage and isinstance(view, GridView):
                 if (table := view.table()) is None:
                     raise CafaError("This view has nothing to export yet.")
-                exports.write_text(review, path, as_csv(table.columns, table.rows))
+                exports.write_table(review, path, [table])
             elif listing:
                 exports.write_listing(listing, path)
 
@@ -101,6 +123,7 @@ class Commands:
     def do_save(self) -> None:
         if self.desk.review.read_only:
             labelling.check_may_label(self.desk.review)
+        self.desk.review.book.decided = True
         self.desk.save(f"{self.desk.review.file.name} holds every label.")
 
     async def do_quit(self) -> None:

@@ -10,8 +10,9 @@ from cafa_tui.model import CONTEXT, DOWNSTREAM, HEALTHY, INCOMPLETE, SPEECH, Gro
 from cafa_tui.reports.figures import cier_sentence
 from cafa_tui.reports.tables import COLOURS, say
 from cafa_tui.reports.text import bar, counted, decimal, interval, percent, span
+from cafa_tui.review.dimensions import CONDITION, Dimension, dimension
 from cafa_tui.review.groups import FAILED, grouping_columns, heat_map
-from cafa_tui.review.metrics import measure
+from cafa_tui.review.metrics import group_titles, measure
 from cafa_tui.review.selection import with_value
 from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
@@ -41,7 +42,7 @@ class ConditionsView(GridView):
 
     def __init__(self, desk: Desk, navigator: Navigator) -> None:
         super().__init__(desk, navigator)
-        self._column = "condition"
+        self._column, self._by = "condition", CONDITION
         self._groups: list[Row] = []
         self._tests: list[tuple[str, dict[str, Row]]] = []
         self._bars = Grid(self._bar_columns, self._bar_cells, by_cell=True)
@@ -55,7 +56,7 @@ class ConditionsView(GridView):
         yield from (self._bars, self._detail, self._heat)
 
     def _title(self, group: Row) -> str:
-        return self.desk.review.shown(group["name"]) or "(blank)"
+        return group["title"] or "(blank)"
 
     def _bar_columns(self, width: int) -> list[Column]:
         wide = width >= 120
@@ -65,19 +66,18 @@ class ConditionsView(GridView):
             numbers("Trials", (f"{group['n']:,}" for group in self._groups)),
             Column("ASR-IFR, 95% interval" if wide else "ASR-IFR, 95%", 21, "asr_ifr", stretch=2),
             Column("WER", 9, "wer", stretch=1),
-            Column("CEER", 7, "ceer", stretch=1),
-            Column("CIER, over labelled, suite" if wide else "Suite CIER", 34 if wide else 11, "cier", stretch=1),
+            Column("CEER", 8, "ceer", stretch=1),
+            Column("CIER", 11, "cier", stretch=1),
         ]
 
     def _bar_cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
         group = self._groups[place]
         suite = span(group["cier_suite_low"], group["cier_suite_high"])
-        labelled = f"{decimal(group['cier']):>5} over {group['labelled_count']:<5,} " * (columns[5].width >= 34)
         figures = {
             "asr_ifr": f"{percent(group['asr_ifr']):>5} {interval(group['asr_ifr_low'], group['asr_ifr_high']):>9}",
             "wer": percent(group["wer"]).rjust(max(len(percent(each["wer"])) for each in self._groups)),
-            "ceer": decimal(group["ceer"], 2),
-            "cier": f"{labelled}{suite:<{11 if any(g['unlabelled_failure_count'] for g in self._groups) else 5}}",
+            "ceer": decimal(group["ceer"]),
+            "cier": f"{suite:<{11 if any(g['unlabelled_failure_count'] for g in self._groups) else 5}}",
         }
         ranges = {"asr_ifr": ("asr_ifr", "asr_ifr_high"), "cier": ("cier_suite_low", "cier_suite_high")}
         cells = [say(self._title(group)), Text(f"{group['n']:,}")]
@@ -126,8 +126,17 @@ class ConditionsView(GridView):
     def load(self) -> None:
         review, column = self.desk.review, self._column
 
-        def done(result: tuple[list[Row], dict[str, dict[str, Row]]]) -> None:
-            self._groups, self._tests = result[0][:_MOST_VALUES], list(result[1].items())
+        def work() -> tuple[Dimension, list[Row], dict[str, dict[str, Row]]]:
+            by = dimension(review, [column])
+            groups = measure(review, by)[1][:_MOST_VALUES]
+            titled = [
+                group | {"title": title}
+                for group, (title,) in zip(groups, group_titles(review, by, groups), strict=True)
+            ]
+            return by, titled, heat_map(review, by)
+
+        def done(result: tuple[Dimension, list[Row], dict[str, dict[str, Row]]]) -> None:
+            self._by, self._groups, self._tests = result[0], result[1], list(result[2].items())
             self._bars.styles.height = len(self._groups) + 1
             self._bars.show(len(self._groups), self._bars.row)
             self._heat.show(len(self._tests), self._heat.row)
@@ -136,7 +145,7 @@ class ConditionsView(GridView):
             self._tests = []
             self._bars.show(0, empty="Scoring each group…")
             self._heat.show(0)
-        self.fetch(lambda: (measure(review, column)[1], heat_map(review, column)), done)
+        self.fetch(work, done)
 
     def moved(self) -> None:
         self._detail.redraw()
@@ -152,7 +161,8 @@ class ConditionsView(GridView):
         if not self._groups:
             return None
         return Table(
-            [self._column, *list(self._groups[0])[1:]], [(self._title(g), *list(g.values())[1:]) for g in self._groups]
+            [self._column, *list(self._groups[0])[1:-1]],
+            [(self._title(g), *list(g.values())[1:-1]) for g in self._groups],
         )
 
     def do_pane(self) -> None:
@@ -169,7 +179,7 @@ class ConditionsView(GridView):
         ).open()
 
     def _value(self, place: int) -> Group:
-        return with_value(self._column, self._groups[place]["name"], self._title(self._groups[place]))
+        return with_value(self._by.expression, self._groups[place]["name"], self._title(self._groups[place]))
 
     async def do_open(self) -> None:
         if self._bars.active and self._groups:

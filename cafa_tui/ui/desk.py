@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from textual.app import App
 from textual.timer import Timer
 
 from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.model import Row
-from cafa_tui.reports.text import plain
+from cafa_tui.reports.figures import to_report
+from cafa_tui.reports.text import counted, plain
 from cafa_tui.review.analysis import IN_ADVANCE, SCORES, Pass
-from cafa_tui.review.comparison import pair_runs
-from cafa_tui.review.metrics import overall
+from cafa_tui.review.comparison import Comparison
+from cafa_tui.review.metrics import label_figures, overall
 from cafa_tui.review.session import Review
 from cafa_tui.ui.jobs import BREATH, Jobs
 
 IDLE_SECONDS = 2.0
-_SCORED = ("wer", "pooled_wer", "ceer", "ceer_reference_count")
+_SCORED = ("wer", "pooled_wer", "ceer", "ceer_reference_count", "asr_ifr_low", "asr_ifr_high")
 
 
 class Desk:
@@ -38,7 +40,24 @@ class Desk:
         """Called when what the views show of the run is out of date."""
         self.replaced: Callable[[Review], None] = lambda old: None
         """Called when the file has been read again, and trial numbers have lost their meaning."""
+        self.key_count, self.labelled_at = 0, -2
+        self.farewell: list[str] = []
+        """What to print once the screen is gone."""
+        self._closing = False
+        self._comparison: Comparison | None = None
         self._idle: Timer | None = None
+
+    @property
+    def follows_label(self) -> bool:
+        """The key before this one gave a tier."""
+        return self.key_count == self.labelled_at + 1
+
+    @property
+    def comparison(self) -> Comparison | None:
+        review, known = self.review, self._comparison
+        if review.baseline and not (known and known.candidate is review and known.baseline is review.baseline):
+            self._comparison = Comparison(review.baseline, review)
+        return self._comparison
 
     def begin(self) -> None:
         self._analyse(IN_ADVANCE)
@@ -65,7 +84,7 @@ class Desk:
             return "read-only"
         if self.trouble:
             return "NOT SAVED"
-        return "in journal" if self.review.unsaved else "saved"
+        return "in journal" if self.review.unsaved or self.review.book.holds_back else "saved"
 
     @property
     def notices(self) -> list[str]:
@@ -96,7 +115,7 @@ class Desk:
             self.scored |= scoring
             self.redraw()
 
-        self.jobs.start("metrics", partial(overall, self.review, needs=[SCORES] * scoring), done, after=self.breath)
+        self.jobs.start("metrics", partial(overall if scoring else label_figures, self.review), done, after=self.breath)
 
     def _analyse(self, passes: tuple[Pass, ...]) -> None:
         def report(title: str, done: int, total: int) -> None:
@@ -105,8 +124,8 @@ class Desk:
         def done(_: None) -> None:
             if not self.scored:
                 self.measure()
-            if passes[0] is SCORES and (baseline := self.review.baseline):
-                self.jobs.start("pairing", partial(pair_runs, baseline, self.review), lambda _: None, refuse)
+            if passes[0] is SCORES and self.comparison:
+                self.jobs.start("pairing", self.comparison.pairs, lambda _: None, refuse)
             self._analyse(passes[1:])
 
         def refuse(error: CafaError) -> None:
@@ -151,16 +170,47 @@ class Desk:
         if "save" not in self.jobs:
             self.jobs.start("save", self.review.save, done, self.failed)
 
+    def write(self, path: Path, work: Callable[[], None]) -> None:
+        """Writes a file in the background. Quitting waits for it."""
+
+        def done(_: None) -> None:
+            self.farewell.append(f"Wrote {path}.")
+            self.say(f"Wrote {path}")
+
+        def failed(error: CafaError) -> None:
+            self.say("")
+            self.complain(error)
+            if self._closing:
+                self.refusal = self.refusal or error
+
+        self.jobs.start(f"write {path}", work, done, failed)
+
     async def close(self) -> None:
         """The last write-back. If it fails, `refusal` says why once the screen is gone."""
 
         def failed(error: CafaError) -> None:
             self.refusal = self.refusal or error
 
-        for name in ("analysis", "pairing", "run", "baseline"):
+        self._closing = True
+        for name in ("analysis", "pairing", "run", "baseline", "imports"):
             self.jobs.cancel(name)
-        if self.review.unsaved or self.review.overwritten:
+        for name in self.jobs.names():
+            if name.startswith("write "):
+                await self.jobs.wait(name)
+        review = self.review
+        if review.unsaved or review.overwritten:
             self.say("Writing the labels back…")
             await self.jobs.wait("save")
-            self.jobs.start("save", self.review.save_merging, lambda _: None, failed)
+            self.jobs.start("save", review.save_merging, self._say_farewell, failed)
             await self.jobs.wait("save")
+        else:
+            self._say_farewell(review)
+
+    def _say_farewell(self, review: Review) -> None:
+        metrics, file = label_figures(review), review.file
+        if review.book.holds_back:
+            self.farewell.append(f"{file.name} was left as it is. Its later labels are in {file.journal.name}.")
+        elif review.book.last and not review.read_only:
+            where = file.name if file.text else file.labelled_copy.name
+            self.farewell.append(f"{counted(metrics['labelled_count'], 'label')} saved in {where}.")
+        self.farewell.append(" ".join(filter(None, [to_report(metrics), review.policy.custom_weights])))

@@ -102,6 +102,21 @@ class Form(Dialog):
         await self.answer(self._then, *(each.value.strip() for each in self.query(Input)))
 
 
+class Confirm(Dialog):
+    """Says what is about to happen."""
+
+    def __init__(self, desk: Desk, title: str, text: RenderableType, then: Then) -> None:
+        super().__init__(desk, title)
+        self._text, self._then = text, then
+
+    def body(self) -> ComposeResult:
+        yield Static(self._text)
+        yield Static()
+
+    async def action_accept(self) -> None:
+        await self.answer(self._then)
+
+
 class Choice(NamedTuple):
     name: str
     value: Any

@@ -26,6 +26,9 @@ class Jobs:
     def __contains__(self, name: str) -> bool:
         return name in self._running
 
+    def names(self) -> list[str]:
+        return list(self._running)
+
     def start(
         self,
         name: str,
@@ -52,6 +55,9 @@ class Jobs:
                 pass
             except CafaError as error:
                 (failed or self._complain)(error)
+            except (MemoryError, OSError) as error:
+                cause = getattr(error, "strerror", None) or "There is not enough memory"
+                (failed or self._complain)(CafaError(f"{cause}.", "Free some memory or disk space, and try again."))
             finally:
                 ended.set()
 

@@ -79,3 +79,8 @@ SECTIONS = {
 }
 KEYS = [key for section in SECTIONS.values() for key in section]
 BY_NAME = {key.shown: key for key in KEYS}
+RARE = [
+    Key("", "", "merge", None, "merge", "Merge the labels of another copy of this run"),
+    Key("", "", "take_file", None, "take", "Take the tiers of this old copy in place of later labels"),
+]
+"""Commands that only the palette has."""

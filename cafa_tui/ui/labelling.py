@@ -88,10 +88,10 @@ async def ask_tier(desk: Desk, title: str, then: Callable[[Decision], Awaitable[
 
 
 async def ask_remarks(
-    desk: Desk, title: str, note: str, owner: str, then: Callable[[Decision], Awaitable[None]]
+    desk: Desk, title: str, note: str, shown: str, owner: str, then: Callable[[Decision], Awaitable[None]]
 ) -> None:
     """A note with masked parts can only be added to, so that its masks never take the place of what they hide."""
-    masked = desk.review.shown(note) != note
+    masked = shown != note
     editable, label = ("", "Add to the note (to edit it, press v first)") if masked else (note, "Note")
 
     async def given(new_note: str, new_owner: str) -> None:

@@ -18,7 +18,7 @@ from cafa_tui.ui.bars import TABS, footer, header
 from cafa_tui.ui.commands import Commands
 from cafa_tui.ui.desk import Desk
 from cafa_tui.ui.dialogs import Choice, Picker
-from cafa_tui.ui.keys import KEYS
+from cafa_tui.ui.keys import KEYS, RARE
 from cafa_tui.ui.lines import Asked, Lines
 from cafa_tui.ui.triage import TriageView
 from cafa_tui.ui.view import BaseView
@@ -112,6 +112,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if handler is None or self.app.screen is not self:
             return
         self.desk.message = ""
+        self.desk.key_count += 1
         if action == "back":
             self.app.clear_notifications()
         try:
@@ -132,7 +133,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.desk.jobs.start("imports", lambda: list(map(import_module, modules)), done, after=0.3)
 
     async def _mount_view(self, name: str) -> None:
-        if name not in self.views:
+        if name not in self.views and self.is_running and self.query("#views"):
             module, kind = _LATE[name]
             extra = [self.triage] * (name == "Trial")
             view = getattr(import_module(f"cafa_tui.ui.{module}"), kind)(self.desk, self, *extra)
@@ -184,6 +185,20 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if self.current != "Triage":
             await self.do_view("Triage")
 
+    async def _in_triage(self, action: str) -> None:
+        """Typing follows these keys, and must never run as commands, so they work from every view."""
+        await self.do_view("Triage")
+        await getattr(self.triage, f"do_{action}")()
+
+    async def do_search(self) -> None:
+        await self._in_triage("search")
+
+    async def do_filter(self) -> None:
+        await self._in_triage("filter")
+
+    async def do_order(self) -> None:
+        await self._in_triage("order")
+
     async def offer_passing(self) -> None:
         await self.commands.offer_passing()
 
@@ -191,7 +206,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         await self.commands.do_carry()
 
     async def do_palette(self) -> None:
-        usable = (key for key in KEYS if key.hint and key.action != "palette" and self._handler(key.action))
+        usable = (key for key in (*KEYS, *RARE) if key.hint and key.action != "palette" and self._handler(key.action))
         choices = [Choice(key.help, partial(self.perform, key.action, key.argument), key.shown) for key in usable]
         choices += [Choice(f"Go to {tab}", partial(self.perform, "view", tab)) for tab in TABS]
         await Picker(self.desk, "Commands", choices, lambda command: command()).open()

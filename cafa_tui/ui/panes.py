@@ -28,8 +28,8 @@ def _facts(trial: Trial, side: int, width: int, room: int) -> list[Text]:
     rows = _entity_rows(trial)
     names = min(max([len("intent"), *(len(row.name) for row, _ in rows)]) + 1, 14)
     outcome = ("text control", "text_control_pass") if side == 0 else ("audio path", "audio_task_success")
-    intent = trial[("expected_intent", "predicted_intent")[side]]
-    wrong = side and intent != trial["expected_intent"] and not trial["audio_task_success"]
+    intent = trial.shown(("expected_intent", "predicted_intent")[side])
+    wrong = side and intent != trial.shown("expected_intent") and not trial["audio_task_success"]
     left = Text.assemble(fit(Text("intent", "dim"), names), say(intent or "∅", "bold red" if wrong else ""))
     verdict = outcome_text(outcome[0], trial[outcome[1]])
     if left.cell_len + verdict.cell_len >= width:
@@ -48,6 +48,10 @@ def _remarks(trial: Trial, suggestion: Suggestion | None) -> Text:
     parts = []
     if trial["disputed"]:
         parts.append(say(f"{label_sentence(trial)}; a tier settles it", "bold yellow"))
+    elif trial["unconfirmed"]:
+        return Text.assemble(
+            say(f"{trial.tier}? ", "bold yellow"), ("y", "bold blue"), " confirms; ", say(trial["second_look"])
+        )
     elif trial.tier:
         parts.append(say(label_sentence(trial)))
     elif suggestion:
@@ -82,6 +86,10 @@ def pane_lines(
         lines = (lines + [Text()] * used)[:used] + _facts(trial, side, widths[side], room - used)
         columns.append([fit(line, widths[side]) for line in (lines + [Text()] * room)[:room]])
     audio = clickable(Text.assemble(("p", "bold blue"), " plays"), "play") if trial["audio_path"] else Text()
+    if trial.is_masked:
+        audio = Text("  ").join(
+            filter(None, [clickable(Text.assemble(("v", "bold blue"), " reveals"), "reveal"), audio])
+        )
     whose = Text(trial["attribution"], COLOURS.get(trial["attribution"], ""))
     top = _edge("╭", Text("Said", "bold"), whose, "┬", widths[0] + 4)
     top.append(_edge("", Text("Heard", "bold"), audio, "╮", widths[1] + 4))

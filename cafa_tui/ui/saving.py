@@ -29,7 +29,7 @@ async def ask_path(
         async def go_ahead(agreed: bool) -> None:
             if agreed:
                 desk.say(f"Writing {path}…")
-                desk.jobs.start(f"write {path}", lambda: write(path, *answers), lambda _: desk.say(f"Wrote {path}"))
+                desk.write(path, lambda: write(path, *answers))
                 await desk.jobs.wait(f"write {path}", desk.patience)
 
         check_output(desk.review, path)

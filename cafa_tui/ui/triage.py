@@ -10,7 +10,7 @@ from cafa_tui.model import Group, View
 from cafa_tui.reports.text import counted
 from cafa_tui.review.filters import WORST_FIRST, filters, orders
 from cafa_tui.review.guard import checked_condition
-from cafa_tui.review.selection import Listing, renumbered, successor
+from cafa_tui.review.selection import Listing, counterpart, renumbered
 from cafa_tui.review.session import Review
 from cafa_tui.review.suggestions import Suggestion, suggest
 from cafa_tui.review.trials import Trial
@@ -83,8 +83,9 @@ class TriageView(TrialActions, GridView):
         review = self.desk.review
         view, cursor, row = (self.view, self._trial.number, self.trials.row) if self._trial else self._wanted
         now = renumbered(old, review, self.marks | {cursor} if cursor else self.marks)
-        cursor = cursor and (now.get(cursor) or successor(old, review, cursor))
+        cursor = cursor and (now.get(cursor) or counterpart(old, review, cursor))
         self.trials.marks = {now[number] for number in self.marks if number in now}
+        self.trials.just_labelled = None
         self._former, self.trials.listing, self.view = None, None, view.without_numbers()
         self._list(replace(self.view, also=tuple(filter(None, {cursor, *self.marks}))), cursor, row)
 
@@ -164,7 +165,8 @@ class TriageView(TrialActions, GridView):
 
     async def do_next_unlabelled(self) -> None:
         listing = self.trials.listing
-        row = listing.next_unlabelled(self.trials.row) if listing else None
+        # A tier has already moved the cursor on, perhaps to the very trial that is wanted.
+        row = listing.next_unlabelled(self.trials.row - self.desk.follows_label) if listing else None
         if row is None and listing and self.view != View():
             await self.show(View())
             row = self.trials.listing.next_unlabelled(-1) if self.trials.listing else None

@@ -4,10 +4,11 @@ import re
 from functools import partial
 from pathlib import Path
 
+from cafa_tui.errors import CafaError
 from cafa_tui.model import TIERS, View
 from cafa_tui.reports.text import counted
 from cafa_tui.review import labelling
-from cafa_tui.review.audio import Player
+from cafa_tui.review.audio import find_clip, play
 from cafa_tui.review.drilldown import drill_down, similar_group
 from cafa_tui.review.labelling import Decision
 from cafa_tui.review.selection import numbered
@@ -17,8 +18,6 @@ from cafa_tui.ui.labelling import as_reviewer, ask_remarks, preview, preview_dec
 from cafa_tui.ui.saving import ask_path
 from cafa_tui.ui.trial_grid import TrialGrid
 from cafa_tui.ui.view import BaseView
-
-PLAYER = Player()
 
 
 class TrialActions(BaseView):
@@ -46,8 +45,8 @@ class TrialActions(BaseView):
             "refetch", partial(fetch_trials, trial.review, sorted(outdated)), done, after=self.desk.breath
         )
 
-    async def _decide(self, decision: Decision) -> None:
-        trial, marks = self.trials.current(), self.marks
+    async def _decide(self, decision: Decision, chosen: Trial | None = None) -> None:
+        trial, marks = chosen or self.trials.current(), self.marks
 
         async def record() -> None:
             assert trial
@@ -57,6 +56,8 @@ class TrialActions(BaseView):
             )
             self.desk.message = f"{trial['test_id']} {trial['condition']}: {did}"
             self._refetch(trial)
+            if decision.tier:
+                self.trials.just_labelled, self.desk.labelled_at = trial.number, self.desk.key_count
             self.labelled(advance=decision.tier is not None)
             self.desk.labels_changed()
 
@@ -88,16 +89,26 @@ class TrialActions(BaseView):
             await self._decide(Decision(offers[0][1], origin=offers[0][2]))
 
     async def do_edit(self) -> None:
-        if trial := self.trials.current():
+        """Straight after a tier, the note is about the trial that got it, though the cursor has moved on."""
+        number = self.trials.just_labelled if self.desk.follows_label else None
+        if trial := fetch_trials(self.desk.review, [number])[0] if number else self.trials.current():
             title = (
                 counted(len(self.marks), "marked trial") if self.marks else f"{trial['test_id']} {trial['condition']}"
             )
-            given = ("", "") if self.marks else (trial["label_note"] or "", trial.owner)
-            await as_reviewer(self.desk, partial(ask_remarks, self.desk, title, *given, self._decide))
+            given = ("", "", "") if self.marks else (trial["label_note"] or "", trial.note, trial.owner)
+            await as_reviewer(
+                self.desk, partial(ask_remarks, self.desk, title, *given, partial(self._decide, chosen=trial))
+            )
 
     def do_play(self) -> None:
+        def failed(error: CafaError) -> None:
+            self.desk.say("")
+            self.desk.complain(error)
+
         if trial := self.trials.current():
-            self.desk.say(f"Playing {PLAYER.play(trial)}")
+            clip = find_clip(trial)
+            self.desk.say(f"Playing {clip.name}")
+            self.desk.jobs.start("play", partial(play, clip), lambda _: None, failed)
 
     async def do_similar(self) -> None:
         if trial := self.trials.current():

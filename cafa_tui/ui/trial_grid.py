@@ -8,10 +8,9 @@ from rich.text import Text
 from cafa_tui.reports.diffs import what_changed
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, say, tier_text
-from cafa_tui.reports.text import cell, decimal
+from cafa_tui.reports.text import cell, decimal, percent
 from cafa_tui.review.labelling import foresee
 from cafa_tui.review.selection import Listing
-from cafa_tui.review.shielding import shown_cell
 from cafa_tui.review.trials import Trial, fetch_trials
 from cafa_tui.ui.grid import Column, Grid
 from cafa_tui.ui.jobs import BREATH, Jobs
@@ -27,7 +26,7 @@ def _tier(trial: Trial) -> Text:
 
 def _other(trial: Trial, name: str) -> Text:
     value = trial[name]
-    return say(shown_cell(trial.review, name, value)[:400] if isinstance(value, str) else cell(value))
+    return say(trial.shown(name)[:400] if isinstance(value, str) else cell(value))
 
 
 _CELLS: dict[str, Callable[[Trial], Text]] = {
@@ -36,10 +35,8 @@ _CELLS: dict[str, Callable[[Trial], Text]] = {
     "reference_text": lambda trial: say(trial.said[:400]),
     "label_owner": lambda trial: say(trial.owner, "" if trial["label_owner"] else "dim"),
     "label_note": lambda trial: say(trial.note),
-    **{
-        name: lambda trial, name=name: Text(decimal(trial[name], 2))
-        for name in ("wer", "ceer", "semantic_wer", "entity_wer")
-    },
+    "ceer": lambda trial: Text(decimal(trial["ceer"])),
+    **{name: lambda trial, name=name: Text(percent(trial[name])) for name in ("wer", "semantic_wer", "entity_wer")},
 }
 # These are shown in the panes, where they are masked together.
 _NO_COLUMN = ("reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json", "word_errors")
@@ -55,6 +52,7 @@ class TrialGrid(Grid):
         self._jobs = jobs
         self.listing: Listing | None = None
         self.marks: set[int] = set()
+        self.just_labelled: int | None = None
         self.outdated: set[int] = set()
         """Trials that have just been labelled, of which only the tier has been brought up to date."""
         self._pages: dict[int, list[Trial]] = {}
@@ -121,7 +119,7 @@ class TrialGrid(Grid):
             Column("Test", max(min(lengths["test_id"], longest), 5), "test_id"),
             Column("Condition", max(min(lengths["condition"], longest + 1), 10), "condition"),
             *[Column("Whose", 10, "attribution")] * (width >= 110),
-            Column("WER", 4, "wer", right=True),
+            Column("WER", 6, "wer", right=True),
             *[Column("CEER", 5, "ceer", right=True)] * bool(lengths["expected_entities_json"]),
             *[Column("Risk", min(max(lengths["risk_tier"], 5), 11 if wide else 6), "risk_tier")]
             * bool(lengths["risk_tier"]),

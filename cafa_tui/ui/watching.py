@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 from cafa_tui.errors import CafaError, RunChangedError
-from cafa_tui.review.comparison import renew_baseline
 from cafa_tui.review.opening import score_if_quick
 from cafa_tui.review.session import Review
 from cafa_tui.ui.desk import Desk
@@ -70,7 +69,7 @@ class Watcher:
             desk.baseline_trouble = str(error)
             desk.complain(error)
 
-        self._read("baseline", old, partial(renew_baseline, review, old.file.path), done, refuse)
+        self._read("baseline", old, partial(review.open_beside, old.file.path), done, refuse)
 
     def _read(
         self,

@@ -47,7 +47,7 @@ def crash_once(folder, seed, trials=3000):
     review = open_review(path)
     found = {row[:2]: row[2] for row in review.table("select test_id, condition, impact_level from trials").rows}
     assert {key: found[key] for key in shown} == shown, "a label that the screen showed was lost"
-    assert not review.book.outside_edits, "the crash was taken for an outside edit"
+    assert not review.book.notices, "the crash was taken for an outside edit"
     return len(shown), writing
 
 
