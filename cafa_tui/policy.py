@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import CONTEXT, DOWNSTREAM, HEALTHY, SPEECH, TIERS
-from cafa_tui.scoring.lexicon import Lexicon, build_lexicon
+from cafa_tui.scoring.meaning.lexicon import Lexicon, build_lexicon
 
 
 class Rule(NamedTuple):

@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from cafa_tui.cli import inspecting, labelling, launching, scoring
+from cafa_tui.cli import inspect, label, open_app, score
 from cafa_tui.cli.output import tell
 from cafa_tui.errors import CafaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 COMMANDS = (
-    *(launching.demo, launching.review, scoring.score, inspecting.show, labelling.label, labelling.history),
-    *(scoring.compare, inspecting.sql, inspecting.report),
+    *(open_app.demo, open_app.review, score.score, inspect.show, label.label, label.history),
+    *(score.compare, inspect.sql, inspect.report),
 )
 for command in COMMANDS:
     app.command()(command)

@@ -8,7 +8,7 @@ import typer
 from cafa_tui.cli.output import reading_notice, show_progress, tell
 
 if TYPE_CHECKING:
-    from cafa_tui.review.session import Options, Review
+    from cafa_tui.review.session import Options
 
 RUN_HELP = "A run: CSV, TSV, JSON Lines, Parquet or xlsx."
 Run = Annotated[Path, typer.Argument(metavar="RUN", help=RUN_HELP, readable=False)]
@@ -36,13 +36,13 @@ def reading(encoding: str, language: str, policy: Path | None, read_only: bool =
     return Options(encoding, language, policy, read_only, show_progress)
 
 
-def open_run(path: Path, options: "Options", reviewer: str = "", blind: bool = False) -> "Review":
-    from cafa_tui.review.session import open_review
-    from cafa_tui.review.workers import start_workers
+def open_run(path: Path, options: "Options", reviewer: str = "", blind: bool = False) -> "Session":
+    from cafa_tui.analysis.pool import start_workers
+    from cafa_tui.review.session import open_session
 
     start_workers(path)
     with reading_notice(path):
-        review = open_review(path, options)
-    review.identify(reviewer, blind)
-    tell(*(f"Notice: {notice}" for notice in review.notices))
-    return review
+        session = open_session(path, options)
+    session.identify(reviewer, blind)
+    tell(*(f"Notice: {notice}" for notice in session.notices))
+    return session

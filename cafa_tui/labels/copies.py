@@ -5,28 +5,28 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 
-from cafa_tui.labels.book import Book
+from cafa_tui.db.store import table_name
 from cafa_tui.labels.entries import draft, file_state, found_in_file
 from cafa_tui.labels.journal import Entry
 from cafa_tui.labels.matching import take_in
-from cafa_tui.labels.merging import FILE, State
+from cafa_tui.labels.mirror import LabelMirror
+from cafa_tui.labels.opinions import FILE, State
 from cafa_tui.runs.pairing import Identity
-from cafa_tui.runs.store import table_name
 
 # An entry that both journals have is the same decision, however it reached each.
 _DECISION = "concat_ws(chr(31), trial_no, time, reviewer, action, new)"
 
 
 @contextmanager
-def their_entries(book: Book, arrays: Iterable[tuple[str]]) -> Iterator[str]:
+def their_entries(labels: LabelMirror, arrays: Iterable[tuple[str]]) -> Iterator[str]:
     """Another journal's entries as a query, with this run's trial numbers and whether each `is_ours` already."""
     table = table_name("other_journal")
-    book.store.run(f"create table {table} as from journal limit 0")
+    labels.store.run(f"create table {table} as from journal limit 0")
     try:
-        take_in(book.store, book.file, arrays, table)
+        take_in(labels.store, labels.file, arrays, table)
         yield f"(select *, {_DECISION} in (select {_DECISION} from journal) as is_ours from {table})"
     finally:
-        book.store.run(f"drop table {table}")
+        labels.store.run(f"drop table {table}")
 
 
 def _joined(ours: dict[str, str], before: dict[str, str], after: dict[str, str], source: str) -> dict[str, str]:
@@ -67,19 +67,19 @@ def _replayed(
         before, held = after, held | {entry.stands}
 
 
-def merged_entries(book: Book, theirs: str, source: str) -> list[Entry]:
+def merged_entries(labels: LabelMirror, theirs: str, source: str) -> list[Entry]:
     """What to add to this journal. `theirs` is what `their_entries` yields."""
     fresh = f"trial_no in (select trial_no from {theirs} where not is_ours)"
-    rows = book.store.rows(f"from {theirs} where {fresh} order by trial_no, id")
+    rows = labels.store.rows(f"from {theirs} where {fresh} order by trial_no, id")
     by_trial = {
         number: [(Entry._make(row[:-1]), row[-1]) for row in own] for number, own in groupby(rows, lambda row: row[0])
     }
     held = dict(
-        book.store.rows(f"select trial_no, list(stands) || list(new) from journal where {fresh} group by trial_no")
+        labels.store.rows(f"select trial_no, list(stands) || list(new) from journal where {fresh} group by trial_no")
     )
     return [
         entry
-        for trial, state in book.states(list(by_trial))
+        for trial, state in labels.states(list(by_trial))
         for entry in _replayed(
             trial, state, by_trial[trial.number], {None, trial.file_tier, *held.get(trial.number, ())}, source
         )

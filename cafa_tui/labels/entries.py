@@ -1,7 +1,7 @@
 """Drafting the journal's entries."""
 
 from cafa_tui.labels.journal import Entry
-from cafa_tui.labels.merging import FILE, State, sole_opinion
+from cafa_tui.labels.opinions import FILE, State, sole_opinion
 from cafa_tui.runs.pairing import Identity
 
 

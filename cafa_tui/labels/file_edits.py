@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from cafa_tui.db.store import Store, sql
 from cafa_tui.labels.entries import draft, file_state, found_in_file
 from cafa_tui.labels.evidence_changes import OUTCOME_EDITED, RETYPED, RETYPED_CELL, describe_change
 from cafa_tui.labels.journal import Entry
-from cafa_tui.labels.merging import FILE, State
+from cafa_tui.labels.opinions import FILE, State
 from cafa_tui.runs.pairing import Identity
-from cafa_tui.runs.store import Store, sql
 
 # Most runs have neither, and planning the full query takes longer than asking.
 _ANY_ORPHAN = "exists (from journal where trial_no is null)"
@@ -22,10 +22,10 @@ def typed_tiers(store: Store, states: States, saves: list[int]) -> tuple[list[En
 
     `saves` are the newest entries of each state that the file has been written in, from 0 for the first.
     """
-    cells, through = sql("changed_cells"), saves[-1]
+    cells, through = sql("matching/changed_cells"), saves[-1]
     if not store.value(f"select count(*) from ({cells}) where file_tier <> coalesce(known_tier, '')", through=through):
         return [], []
-    rows = store.rows(sql("typed_tiers", cells=cells), through=through, saves=saves)
+    rows = store.rows(sql("matching/typed_tiers", cells=cells), through=through, saves=saves)
     authors = {number: opinions for number, is_typed, opinions in rows if is_typed}
     entries = [found_in_file(trial, state, "outside edit") for trial, state in states(list(authors))]
     entries = [entry._replace(opinions=authors[entry.trial_no] or entry.opinions) for entry in entries]
@@ -36,7 +36,7 @@ def unknown_trials(store: Store, states: States, action: str) -> Iterator[Entry]
     """`action` is what to call a tier that no earlier evidence had."""
     if not store.value(_ANY_UNKNOWN):
         return
-    rows = {row[0]: row[1:] for row in store.rows(sql("unknown_trials", former=sql("former_labels")))}
+    rows = {row[0]: row[1:] for row in store.rows(sql("matching/unknown_trials", former=sql("matching/former_labels")))}
     for trial, state in states(list(rows)):
         said, heard, former = rows[trial.number]
         tier, after = trial.file_tier, file_state(trial)
@@ -61,7 +61,9 @@ def change_notices(store: Store) -> list[str]:
     ):
         remedy = "Export the run again with its texts as text, or label" if reason == RETYPED else "Label"
         notices.append(f"Labels to confirm, where {reason}: {count:,} (the first is {test_id}). {remedy} them again.")
-    for count, was, now in store.rows(sql("retyped_ids", former=sql("former_labels")), retyped=RETYPED_CELL):
+    for count, was, now in store.rows(
+        sql("matching/retyped_ids", former=sql("matching/former_labels")), retyped=RETYPED_CELL
+    ):
         notices.append(
             f"A spreadsheet has retyped test ids, such as {was} as {now}. Labels that are cut off from their "
             f"trials: {count:,}. They come back with the ids: export the run again, with test_id as text."

@@ -9,9 +9,9 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from cafa_tui.db.store import sql
 from cafa_tui.errors import CafaError
-from cafa_tui.runs.store import sql
-from cafa_tui.runs.writing import share_with_labellers
+from cafa_tui.runs.replacing import share_with_labellers
 
 APPLICATION_ID = 0x43414641
 VERSION = 2
@@ -20,7 +20,7 @@ _FORMAT_1_FIELDS = 16
 
 
 class Entry(NamedTuple):
-    """A trial's number, then a row of queries/journal_schema.sql's `entries`."""
+    """A trial's number, then a row of queries/journal/journal_schema.sql's `entries`."""
 
     trial_no: int
     id: int
@@ -121,9 +121,9 @@ class Journal:
                 db.execute("begin immediate" if write else "begin")
                 version = self._version(db)
                 if write and version < VERSION:
-                    schema = sql("journal_schema", application_id=str(APPLICATION_ID), version=str(VERSION))
+                    schema = sql("journal/journal_schema", application_id=str(APPLICATION_ID), version=str(VERSION))
                     # executescript would commit, and so let go of the lock.
-                    for statement in (sql("journal_from_format_1") if version else schema).split(";\n\n"):
+                    for statement in (sql("journal/journal_from_format_1") if version else schema).split(";\n\n"):
                         db.execute(statement)
                     version = VERSION
                     share_with_labellers(self._run, self.path)

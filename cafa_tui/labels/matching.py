@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
+from cafa_tui.db.store import Store, sql, table_name
 from cafa_tui.policy import default_policy
 from cafa_tui.runs.file import RunFile
+from cafa_tui.runs.loading import read_run
 from cafa_tui.runs.pairing import Identity, identities, identities_query, pair, same_evidence
-from cafa_tui.runs.reading import read_run
-from cafa_tui.runs.store import Store, sql, table_name
 
 _DESCRIBED = "subject, test_id, condition, digest, occurrence, traits"
 
 
 def _match_format_1(store: Store, file: RunFile, subjects: str, found: str) -> None:
-    trials, query = table_name("format_1"), sql("format_1_identities")
+    trials, query = table_name("format_1"), sql("matching/format_1_identities")
     if file.text:
         store.run(f"create table {trials} as {query}")
     else:
@@ -32,11 +32,11 @@ def take_in(store: Store, file: RunFile, arrays: Iterable[tuple[str]], table: st
     try:
         store.run(f"create table {raw} (entry text)")
         store.append(raw, arrays)
-        store.run(f"create table {entries} as {sql('read_entries', arrays=raw)}; drop table {raw}")
+        store.run(f"create table {entries} as {sql('journal/read_entries', arrays=raw)}; drop table {raw}")
         latest = f"select max(id) from {entries} where subject not in (select subject from {table}) group by subject"
         store.run(f"create table {subjects} as select id, {_DESCRIBED} from {entries} where id in ({latest})")
         known = identities_query(file, f"test_id in (select test_id from {subjects} where traits is not null)")
-        store.run(f"create table {found} as {sql('match_subjects', subjects=subjects, identities=known)}")
+        store.run(f"create table {found} as {sql('matching/match_subjects', subjects=subjects, identities=known)}")
         if store.value(f"select count(*) from {subjects} where traits is null"):
             _match_format_1(store, file, subjects, found)
         repeated = f"from {subjects} where subject in (select subject from {found} where is_repeated)"

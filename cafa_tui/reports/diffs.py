@@ -11,8 +11,8 @@ from rich.text import Text
 
 from cafa_tui.reports.tables import say
 from cafa_tui.reports.text import plain
-from cafa_tui.review.trials import Trial
-from cafa_tui.scoring.entities import COSTS, EntityRow
+from cafa_tui.review.trials.trial import Trial
+from cafa_tui.scoring.entities.cells import COSTS, EntityRow
 from cafa_tui.scoring.evidence import Step, Token
 from cafa_tui.scoring.masking.masks import FILLER
 

@@ -12,9 +12,9 @@ from cafa_tui.review.exports import write_text
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-    from cafa_tui.review.drilldown import Drilldown
-    from cafa_tui.review.gate import Verdict
+    from cafa_tui.review.comparing.gate import Verdict
     from cafa_tui.review.minutes import Minutes
+    from cafa_tui.review.trials.drilldown import Drilldown
 
 _FORMATS = {".md": "md", ".markdown": "md", ".html": "html", ".htm": "html"}
 
@@ -65,5 +65,7 @@ def minutes_format(path: Path) -> str:
 def write_minutes(minutes: "Minutes", path: Path) -> None:
     from cafa_tui.reports import tables
 
-    review = minutes.review
-    write_text(review, path, render(f"minutes.{minutes_format(path)}", m=minutes, policy=review.policy, tables=tables))
+    session = minutes.session
+    write_text(
+        session, path, render(f"minutes.{minutes_format(path)}", m=minutes, policy=session.policy, tables=tables)
+    )

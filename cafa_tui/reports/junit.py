@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cafa_tui.reports.tables import check_advice, check_cells
 from cafa_tui.reports.text import plain
-from cafa_tui.review.gate import FAIL, OFF, Verdict
+from cafa_tui.review.comparing.gate import FAIL, OFF, Verdict
 
 
 def _text(value: str) -> str:

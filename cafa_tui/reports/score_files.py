@@ -8,7 +8,7 @@ from cafa_tui.model import OVERALL, Row
 from cafa_tui.reports.documents import render
 from cafa_tui.reports.text import as_json
 from cafa_tui.review.exports import check_output, write_text, writing_scored_trials
-from cafa_tui.review.session import Review
+from cafa_tui.review.session import Session
 from cafa_tui.spreadsheets import as_csv
 
 NAMES = ("scored_trials.csv", "summary.csv", "summary.json", "report.md")
@@ -16,7 +16,7 @@ NAMES = ("scored_trials.csv", "summary.csv", "summary.json", "report.md")
 
 @dataclass(frozen=True)
 class Score:
-    review: Review
+    session: Session
     where: str
     columns: tuple[str, ...]
     overall: Row
@@ -35,23 +35,25 @@ class Score:
             [*self.groups, self.overall], [*self.titles, (OVERALL,) * len(self.columns)], strict=True
         ):
             fields = {name: value for name, value in metrics.items() if name != "name"}
-            if weights := self.review.policy.custom_weights:
+            if weights := self.session.policy.custom_weights:
                 fields["custom_weights"] = weights
             names = (f"{column}_group" if column in fields else column for column in self.columns)
             records.append(fields | dict(zip(names, title, strict=True)))
         return records
 
 
-def write_score_files(review: Review, folder: Path, condition: str, meaning: bool, score: Callable[[], Score]) -> Score:
+def write_score_files(
+    session: Session, folder: Path, condition: str, meaning: bool, score: Callable[[], Score]
+) -> Score:
     """`score` is called while the trials are being written."""
     trials, summary, overall, report = paths = [folder / name for name in NAMES]
     for path in paths:
-        check_output(review, path)
-    with writing_scored_trials(review, trials, condition, meaning):
+        check_output(session, path)
+    with writing_scored_trials(session, trials, condition, meaning):
         result = score()
-        text = render("score.md", score=result, policy=review.policy)
+        text = render("score.md", score=result, policy=session.policy)
     records = result.records()
-    write_text(review, summary, as_csv(list(records[0]), (list(record.values()) for record in records)))
-    write_text(review, overall, as_json(records[-1]))
-    write_text(review, report, text)
+    write_text(session, summary, as_csv(list(records[0]), (list(record.values()) for record in records)))
+    write_text(session, overall, as_json(records[-1]))
+    write_text(session, report, text)
     return result

@@ -10,10 +10,10 @@ from rich.text import Text
 from cafa_tui.model import CONTEXT, DOWNSTREAM, HEALTHY, SPEECH, TIERS, Row
 from cafa_tui.reports import figures
 from cafa_tui.reports.text import UNDEFINED, bar, cell, counted, decimal, percent, plain
-from cafa_tui.review.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
-from cafa_tui.review.history import Agreement
-from cafa_tui.review.labelling import Plan
-from cafa_tui.review.merging import Merge
+from cafa_tui.review.comparing.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
+from cafa_tui.review.labelling.decisions import Plan
+from cafa_tui.review.labelling.history import Agreement
+from cafa_tui.review.labelling.merge import Merge
 
 COLOURS = {SPEECH: "red", DOWNSTREAM: "yellow", CONTEXT: "magenta", HEALTHY: "green"}
 TIER_STYLES = {"L0": "green", "L1": "green", "L2": "bold yellow", "L3": "bold magenta", "L4": "bold red"}

@@ -12,9 +12,9 @@ from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, status_text,
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, TIER_STYLES, history_table, say, table, tier_text
 from cafa_tui.reports.text import UNDEFINED, counted, decimal, percent
-from cafa_tui.review.drilldown import Drilldown
-from cafa_tui.review.trials import Trial
-from cafa_tui.scoring.entities import COSTS, EntityRow
+from cafa_tui.review.trials.drilldown import Drilldown
+from cafa_tui.review.trials.trial import Trial
+from cafa_tui.scoring.entities.cells import COSTS, EntityRow
 from cafa_tui.scoring.masking import masks
 
 _MOST_ROWS = 40
@@ -95,7 +95,7 @@ def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -
 
     rows = [
         [
-            say(("▶ " if trial.number == current.number and trial.review is current.review else "  ") + name(trial)),
+            say(("▶ " if trial.number == current.number and trial.session is current.session else "  ") + name(trial)),
             Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
             tier_text(trial.tier),
             percent(trial["wer"]),
@@ -132,7 +132,7 @@ def context_sections(page: Drilldown) -> Group:
         _trial_table(page.siblings, trial),
         "",
     ]
-    if other := trial.review.baseline:
+    if other := trial.session.baseline:
         found = _trial_table([page.baseline], trial) if page.baseline else "It has no such trial."
         parts += [_heading("In the baseline", other.file.name), found, ""]
     if trial.changes and trial["audio_task_success"] is False:

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from cafa_tui.analysis.runner import SCORES, needed_by
+from cafa_tui.db.store import sql
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Table
-from cafa_tui.review.analysis import SCORES, needed_by
 from cafa_tui.review.masked_results import masked_table
-from cafa_tui.review.selection import Listing
-from cafa_tui.review.session import Review
+from cafa_tui.review.session import Session
+from cafa_tui.review.trials.selection import Listing
 from cafa_tui.runs.columns import SCORED, SCORED_MEANING
-from cafa_tui.runs.exporting import in_parts, run_columns, writing_csv
-from cafa_tui.runs.store import sql
-from cafa_tui.runs.writing import copy_access, draft_beside, why_not_written
+from cafa_tui.runs.export import in_parts, run_columns, writing_csv
+from cafa_tui.runs.replacing import copy_access, draft_beside, why_not_written
 from cafa_tui.spreadsheets import as_csv
 
 _UNREAD = ", run.control_cell, run.audio_cell, if(blind_reviewer() is null, run.tier_cell, null) as tier_cell"
@@ -22,11 +22,11 @@ _PART = 100_000
 _LABEL_COLUMNS = ("labelled_by", "label_owner", "label_note")
 
 
-def check_output(review: Review, path: Path) -> None:
+def check_output(session: Session, path: Path) -> None:
     target = Path(os.path.realpath(path))
-    files = [side.file for side in (review, review.baseline) if side]
+    files = [side.file for side in (session, session.baseline) if side]
     protected = [path for f in files for path in (f.real, f.journal, *([] if f.text else [f.labelled_copy]))]
-    protected += [review.policy.path.resolve()] if review.policy.path else []
+    protected += [session.policy.path.resolve()] if session.policy.path else []
     taken = any(target == p or (target.exists() and p.exists() and target.samefile(p)) for p in protected)
     if taken or ".labels.sqlite" in target.name:
         raise CafaError(f"{path} would overwrite a run, its labels or its policy.", "Choose another name or folder.")
@@ -35,17 +35,17 @@ def check_output(review: Review, path: Path) -> None:
 
 
 @contextmanager
-def output(review: Review, path: Path) -> Iterator[Path]:
+def output(session: Session, path: Path) -> Iterator[Path]:
     """Yields a draft, which becomes the file when the block ends."""
     target = Path(os.path.realpath(path))
     new_folders = [folder for folder in target.parents if not os.path.lexists(folder)]
     try:
-        check_output(review, path)
+        check_output(session, path)
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft_beside(target) as draft:
             yield draft
-            if review.file.real.exists():
-                copy_access(review.file.real, draft, at_least=0o600)
+            if session.file.real.exists():
+                copy_access(session.file.real, draft, at_least=0o600)
             draft.replace(target)
     except OSError as error:
         remedy = "Check the folder and the disk's free space."
@@ -56,12 +56,12 @@ def output(review: Review, path: Path) -> Iterator[Path]:
                 folder.rmdir()  # It is empty only if nothing was written.
 
 
-def write_text(review: Review, path: Path, text: str) -> None:
-    with output(review, path) as draft:
+def write_text(session: Session, path: Path, text: str) -> None:
+    with output(session, path) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
-def write_verdict(runs: list[Review], inputs: list[Path], path: Path, text: str) -> None:
+def write_verdict(runs: list[Session], inputs: list[Path], path: Path, text: str) -> None:
     """It holds no trial's text, and its sides may be summaries, so it is an ordinary file."""
     for run in runs:
         check_output(run, path)
@@ -75,34 +75,34 @@ def write_verdict(runs: list[Review], inputs: list[Path], path: Path, text: str)
 
 
 @contextmanager
-def writing_scored_trials(review: Review, path: Path, condition: str, meaning: bool) -> Iterator[None]:
+def writing_scored_trials(session: Session, path: Path, condition: str, meaning: bool) -> Iterator[None]:
     """The file appears if the block ends well. It is a run in its own right, so nothing in it is masked."""
     worked_out = SCORED + SCORED_MEANING * meaning
-    columns = run_columns(review.file, worked_out)
-    query = sql("scored_trials", columns=columns, worked_out=", ".join(worked_out), condition=condition)
+    columns = run_columns(session.file, worked_out)
+    query = sql("formats/scored_trials", columns=columns, worked_out=", ".join(worked_out), condition=condition)
     needs = needed_by(query)
     # A condition may look at other trials. The rest of a row depends on its own, and is written as it is scored.
-    review.analysis.ensure(needed_by(condition))
-    rows = review.scoped(query, needs=(), more=_UNREAD, **{each.table: each.table for each in needs})
-    with output(review, path) as draft, writing_csv(review.store, rows, review.file.trials, draft) as ready:
-        review.analysis.ensure(needs, ready)
+    session.analysis.ensure(needed_by(condition))
+    rows = session.scoped(query, needs=(), more=_UNREAD, **{each.table: each.table for each in needs})
+    with output(session, path) as draft, writing_csv(session.store, rows, session.file.trials, draft) as ready:
+        session.analysis.ensure(needs, ready)
         yield
 
 
-def write_table(review: Review, path: Path, parts: Iterable[Table]) -> None:
+def write_table(session: Session, path: Path, parts: Iterable[Table]) -> None:
     """A CSV for people. Excel reads it as UTF-8 only with a byte order mark."""
-    with output(review, path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as out:
+    with output(session, path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as out:
         for place, part in enumerate(parts):
             out.write(as_csv(() if place else part.columns, part.rows))
 
 
 def write_listing(listing: Listing, path: Path) -> None:
     """The trials as the screen lists them, masked as the screen masks them."""
-    review = listing.review
-    columns = run_columns(review.file, [*SCORED, *_LABEL_COLUMNS], guard=False)
+    session = listing.session
+    columns = run_columns(session.file, [*SCORED, *_LABEL_COLUMNS], guard=False)
     query = f"select {columns} from trials join {listing.table} as listed using (trial_no) where true"
-    rows = review.scoped(in_parts(query, "listed.rowid + 1"), needs=[SCORES], more=_UNREAD)
+    rows = session.scoped(in_parts(query, "listed.rowid + 1"), needs=[SCORES], more=_UNREAD)
     parts = (
-        review.store.table(rows, first=start + 1, last=start + _PART) for start in range(0, listing.count or 1, _PART)
+        session.store.table(rows, first=start + 1, last=start + _PART) for start in range(0, listing.count or 1, _PART)
     )
-    write_table(review, path, (masked_table(review, part) for part in parts))
+    write_table(session, path, (masked_table(session, part) for part in parts))

@@ -7,9 +7,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from cafa_tui.db.store import QueryError
 from cafa_tui.errors import CafaError
-from cafa_tui.review.session import VIEWS, Review
-from cafa_tui.runs.store import QueryError
+from cafa_tui.review.session import VIEWS, Session
 
 _TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
 _REMEDY = f"SQL here is read-only: one SELECT over {', '.join(VIEWS)}."
@@ -25,10 +25,10 @@ def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
             waiting += node.values() if isinstance(node, dict) else node
 
 
-def check_query(review: Review, query: str) -> list[dict[str, Any]]:
+def check_query(session: Session, query: str) -> list[dict[str, Any]]:
     """Returns the nodes of the query's syntax tree."""
     try:
-        tree = json.loads(review.store.value("select json_serialize_sql($typed::text)", typed=query))
+        tree = json.loads(session.store.value("select json_serialize_sql($typed::text)", typed=query))
     except RecursionError as error:
         raise CafaError("That SQL is nested too deeply.", "Make it simpler.") from error
     if tree["error"] and tree["error_type"] == "parser":
@@ -38,7 +38,7 @@ def check_query(review: Review, query: str) -> list[dict[str, Any]]:
     nodes = list(_nodes(tree))
     own = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())}
     if own:
-        own -= {name for (name,) in review.store.rows("select table_name from information_schema.tables")}
+        own -= {name for (name,) in session.store.rows("select table_name from information_schema.tables")}
     for node in nodes:
         kind = node.get("type")
         if kind == "BASE_TABLE" and (node["schema_name"] or node["table_name"].lower() not in {*VIEWS, *own}):
@@ -52,16 +52,16 @@ def check_query(review: Review, query: str) -> list[dict[str, Any]]:
     return nodes
 
 
-def checked_condition(review: Review, condition: str) -> str:
+def checked_condition(session: Session, condition: str) -> str:
     """A user's SQL condition on trials, in brackets that it cannot leave."""
     if not condition.strip():
         return "true"
     bracketed = f"(\n{condition}\n)"
     try:
         # Text that parses both bare and in brackets has no stray bracket, comment or second statement.
-        check_query(review, f"select 1 from trials where {condition}")
-        check_query(review, f"select 1 from trials where {bracketed}")
-        review.store.rows(review.scoped(f"select 1 from trials where {bracketed} limit 0", needs=()))
+        check_query(session, f"select 1 from trials where {condition}")
+        check_query(session, f"select 1 from trials where {bracketed}")
+        session.store.rows(session.scoped(f"select 1 from trials where {bracketed} limit 0", needs=()))
     except QueryError as error:
         raise CafaError(error.cause, "A condition looks like: wer > 0.2 and condition = 'clean'") from error
     return bracketed

@@ -7,21 +7,21 @@ from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from cafa_tui.analysis.runner import MASKS
+from cafa_tui.db.store import identifier, sql, table_name
 from cafa_tui.model import Table
-from cafa_tui.review.analysis import MASKS
 from cafa_tui.runs.columns import NAMING
-from cafa_tui.runs.store import identifier, sql, table_name
 from cafa_tui.scoring.masking.masks import HIDDEN, hide_text
 from cafa_tui.scoring.masking.prefilter import LONG
 from cafa_tui.scoring.masking.secrets import Secrets
 
 if TYPE_CHECKING:
-    from cafa_tui.review.session import Review
+    pass
 
 
-def run_secrets(review: "Review") -> Secrets:
-    review.analysis.ensure([MASKS])
-    return Secrets(piece for (piece,) in review.store.rows("select distinct text from masks where shown is null"))
+def run_secrets(session: "Session") -> Secrets:
+    session.analysis.ensure([MASKS])
+    return Secrets(piece for (piece,) in session.store.rows("select distinct text from masks where shown is null"))
 
 
 def _text(value: str | bytes | date) -> str:
@@ -36,25 +36,25 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _masks(review: "Review", table: Table, secrets: Callable[[], Secrets]) -> tuple[set[str], dict[str, str]]:
+def _masks(session: "Session", table: Table, secrets: Callable[[], Secrets]) -> tuple[set[str], dict[str, str]]:
     """The texts that name a trial, and the mask of each text that needs one."""
-    store, asked = review.store, table_name("asked")
+    store, asked = session.store, table_name("asked")
     texts = set(_texts(table.rows))
     if not texts:
         return set(), {}
     store.run(f"create table {asked} (text text)")
     try:
         store.append(asked, ((text,) for text in texts))
-        names = {text for (text,) in store.rows(sql("result_names", asked=asked))}
+        names = {text for (text,) in store.rows(sql("listing/result_names", asked=asked))}
         if texts <= names and not any(map(str.isdigit, names)):
             return names, {}
-        review.analysis.ensure([MASKS])
-        others = ", ".join(f"{identifier(column.name)}::text" for column in review.file.other_columns)
+        session.analysis.ensure([MASKS])
+        others = ", ".join(f"{identifier(column.name)}::text" for column in session.file.other_columns)
         masks = {}
-        for text, shown, is_evidence, is_cell in store.rows(sql("result_texts", asked=asked, columns=others)):
+        for text, shown, is_evidence, is_cell in store.rows(sql("listing/result_texts", asked=asked, columns=others)):
             if shown is None and not is_evidence and text not in names:
                 # Anything but a whole cell was made by the query, and may hold any piece of a secret.
-                shown = hide_text(text, review.policy.sensitive, secrets(), partly=not is_cell)
+                shown = hide_text(text, session.policy.sensitive, secrets(), partly=not is_cell)
             if shown not in (None, text):
                 masks[text] = shown
         return names, masks
@@ -62,12 +62,12 @@ def _masks(review: "Review", table: Table, secrets: Callable[[], Secrets]) -> tu
         store.run(f"drop table {asked}")
 
 
-def masked_table(review: "Review", table: Table, made_from_text: Collection[str] = ()) -> Table:
+def masked_table(session: "Session", table: Table, made_from_text: Collection[str] = ()) -> Table:
     """`made_from_text` names the columns whose numbers may have been read out of a text."""
-    if review.reveal:
+    if session.reveal:
         return table
-    secrets = cache(lambda: run_secrets(review))
-    names, masks = _masks(review, table, secrets)
+    secrets = cache(lambda: run_secrets(session))
+    names, masks = _masks(session, table, secrets)
 
     def shown(value: Any, column: str) -> Any:
         if isinstance(value, str | bytes | date):
@@ -88,5 +88,5 @@ def masked_table(review: "Review", table: Table, made_from_text: Collection[str]
     return Table(table.columns, [tuple(map(shown, row, table.columns)) for row in table.rows], table.truncated)
 
 
-def masked_texts(review: "Review", texts: list[str], column: str = "") -> list[str]:
-    return [text for (text,) in masked_table(review, Table([column], [(text,) for text in texts])).rows]
+def masked_texts(session: "Session", texts: list[str], column: str = "") -> list[str]:
+    return [text for (text,) in masked_table(session, Table([column], [(text,) for text in texts])).rows]

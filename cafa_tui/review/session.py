@@ -7,23 +7,23 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from cafa_tui.analysis.outcomes import judge_entities
+from cafa_tui.analysis.runner import MEANINGS, SCORES, Analysis, Pass, needed_by
+from cafa_tui.db.store import Store, literal, sql
+from cafa_tui.db.syntax import names_in
+from cafa_tui.db.tasks import Task as Task
+from cafa_tui.db.tasks import hold_long_work as hold_long_work
 from cafa_tui.errors import CafaError, RunChangedError
-from cafa_tui.labels.book import Book
-from cafa_tui.labels.merging import FILE
-from cafa_tui.labels.saving import SAFE, check_whole, write_back
+from cafa_tui.labels.mirror import LabelMirror
+from cafa_tui.labels.opinions import FILE
 from cafa_tui.labels.strays import stray_notices
+from cafa_tui.labels.write_back import SAFE, check_whole, write_back
 from cafa_tui.model import Progress, Table
 from cafa_tui.policy import Policy, load_policy
-from cafa_tui.review.analysis import MEANINGS, SCORES, Analysis, Pass, needed_by
 from cafa_tui.review.masked_results import run_secrets
-from cafa_tui.review.outcomes import judge_entities
 from cafa_tui.runs.columns import column_name
 from cafa_tui.runs.file import RunFile
-from cafa_tui.runs.reading import read_run
-from cafa_tui.runs.store import Store, literal, sql
-from cafa_tui.runs.syntax import names_in
-from cafa_tui.runs.tasks import Task as Task
-from cafa_tui.runs.tasks import hold_long_work as hold_long_work
+from cafa_tui.runs.loading import read_run
 from cafa_tui.scoring.evidence import Settings
 from cafa_tui.scoring.masking.masks import hide_text
 
@@ -40,11 +40,11 @@ class Options:
     policy: Path | None = None
     read_only: bool = False
     progress: Progress | None = None
-    gentle: bool = False
+    background: bool = False
     """Analysis then costs more in all, but never holds Python's lock for long enough to delay a key."""
 
 
-class Review:
+class Session:
     """Use `open_review`, which tries again when the file is written while it is being read."""
 
     def __init__(self, path: Path, options: Options, policy: Policy) -> None:
@@ -56,7 +56,7 @@ class Review:
         store.seal()
         store.run(
             sql(
-                "weights",
+                "staging/weights",
                 weights=" ".join(f"when '{tier}' then {weight}" for tier, weight in policy.weights.items()),
                 high_risk=literal(policy.high_risk),
                 lowest=str(min(policy.weights.values())),
@@ -65,26 +65,26 @@ class Review:
             )
         )
         settings = Settings(policy.lexicon, policy.sensitive)
-        self.analysis = Analysis(store, self.file, settings, options.progress, options.gentle)
+        self.analysis = Analysis(store, self.file, settings, options.progress, options.background)
         if policy.outcome == "entities":
             judge_entities(store, self.file, self.analysis)
-        self.book = Book(store, self.file, options.read_only)
-        self._told = self.book.arrived
-        self._strays = [] if self.read_only else stray_notices(self.book)
+        self.labels = LabelMirror(store, self.file, options.read_only)
+        self._told = self.labels.arrived
+        self._strays = [] if self.read_only else stray_notices(self.labels)
         store.hide = lambda message: hide_text(message, policy.sensitive, run_secrets(self))
         self.reveal = False
-        self.baseline: Review | None = None
+        self.baseline: Session | None = None
         self.undo_steps: list[range] = []
         self.redo_steps: list[range] = []
         self.identify("", blind=False)
 
     @property
     def read_only(self) -> bool:
-        return self.book.read_only
+        return self.labels.read_only
 
     @property
     def unsaved(self) -> bool:
-        return not self.read_only and not self.book.holds_back and self.book.last > self.book.checked
+        return not self.read_only and not self.labels.holds_back and self.labels.last > self.labels.checked
 
     @property
     def overwritten(self) -> bool:
@@ -93,12 +93,12 @@ class Review:
 
     @property
     def notices(self) -> list[str]:
-        return self.file.notices + ([] if self.blind else self.file.tier_notices + self.book.notices + self._strays)
+        return self.file.notices + ([] if self.blind else self.file.tier_notices + self.labels.notices + self._strays)
 
     def identify(self, reviewer: str, blind: bool) -> None:
         """Says who labels from now on. A blind reviewer sees no tier but their own."""
         self.reviewer, self.blind = " ".join(reviewer.split()), blind
-        if self.reviewer and self.book.last:
+        if self.reviewer and self.labels.last:
             known = "select reviewer from journal where lower(reviewer) = lower($name) order by id limit 1"
             self.reviewer = self.store.value(known, name=self.reviewer) or self.reviewer
         if self.reviewer == FILE:
@@ -108,45 +108,45 @@ class Review:
         if self.baseline:
             self.baseline.identify(reviewer, blind)
 
-    def open_beside(self, path: Path) -> "Review":
+    def open_beside(self, path: Path) -> "Session":
         """Another run, only to be read, under this one's policy."""
-        other = open_review(path, replace(self.options, read_only=True), self.policy)
+        other = open_session(path, replace(self.options, read_only=True), self.policy)
         other.identify(self.reviewer, self.blind)
         return other
 
-    def reopened(self) -> "Review":
+    def reopened(self) -> "Session":
         """The run as the file has it now, for the same reviewer."""
-        last = self.book.last
-        fresh = open_review(self.file.path, self.options, self.policy)
+        last = self.labels.last
+        fresh = open_session(self.file.path, self.options, self.policy)
         fresh.baseline = self.baseline
-        if fresh.book.last >= last:
+        if fresh.labels.last >= last:
             fresh.undo_steps, fresh.redo_steps = self.undo_steps, self.redo_steps
-        fresh.book.decided = self.book.decided and self.book.last > self.book.checked
+        fresh.labels.decided = self.labels.decided and self.labels.last > self.labels.checked
         fresh.identify(self.reviewer, self.blind)
         return fresh
 
     def poll(self) -> bool:
         """Takes in other people's labels, and says if there were any. Raises RunChangedError on an outside change."""
-        if not self.book.sync() and self.file.current_signature():
+        if not self.labels.sync() and self.file.current_signature():
             raise RunChangedError(self.file.name)
-        told, self._told = self._told, self.book.arrived
+        told, self._told = self._told, self.labels.arrived
         return told != self._told
 
     def save(self) -> None:
         """Writes the labels back. Raises RunChangedError on an outside change."""
-        write_back(self.book)
+        write_back(self.labels)
 
-    def save_merging(self) -> "Review":
+    def save_merging(self) -> "Session":
         """Writes the labels back, reading the run again if it has changed. Returns the review that was saved."""
-        review = self
+        session = self
         for _ in range(_ATTEMPTS):
             try:
-                review.save()
-                return review
+                session.save()
+                return session
             except RunChangedError:
                 pass
             try:
-                review = review.reopened()
+                session = session.reopened()
             except CafaError as error:
                 raise CafaError(f"The file changed, and was not written. {error}", f"{SAFE}.") from error
         raise RunChangedError(self.file.name)
@@ -169,7 +169,7 @@ class Review:
     def value(self, query: str, **parameters: object) -> Any:
         return self.store.value(self.scoped(query), **parameters)
 
-    def take(self, table: str, source: "Review", theirs: str, query: str = "from theirs") -> None:
+    def take(self, table: str, source: "Session", theirs: str, query: str = "from theirs") -> None:
         """Makes a table here from a query on another run."""
         self.store.take(table, self.scoped(query), source.store, source.scoped(theirs))
 
@@ -203,12 +203,12 @@ class Review:
         return shlex.join(words)
 
 
-def open_review(path: Path, options: Options | None = None, policy: Policy | None = None) -> Review:
+def open_session(path: Path, options: Options | None = None, policy: Policy | None = None) -> Session:
     options = options or Options()
     policy = policy or load_policy(options.policy, path)
     for _ in range(_ATTEMPTS):
         try:
-            return Review(path, options, policy)
+            return Session(path, options, policy)
         except RunChangedError:
             continue
     raise RunChangedError(path.name)

@@ -1,18 +1,18 @@
 """What a run is refused for once it has been read, and the notices that it gets."""
 
+from cafa_tui.db.store import Store, sql
 from cafa_tui.errors import CafaError
 from cafa_tui.model import WORD_LIMIT
 from cafa_tui.policy import Policy
 from cafa_tui.runs.columns import column_name
 from cafa_tui.runs.file import RunFile
-from cafa_tui.runs.store import Store, sql
 from cafa_tui.scoring.masking.masks import hide_text
-from cafa_tui.scoring.words import split
+from cafa_tui.scoring.words.splitting import split
 
 
 def check_run(store: Store, file: RunFile, policy: Policy) -> None:
     file.trials, complete, odd, longest, repeated, inferred, rounded, file.fingerprint, file.widths = store.rows(
-        sql("overview")
+        sql("staging/overview")
     )[0]
     unread = _unread_values(store, file, policy) if odd else []
     if not complete:
@@ -20,7 +20,7 @@ def check_run(store: Store, file: RunFile, policy: Policy) -> None:
         raise CafaError(f"{file.name} has no complete trial.", remedy)
     if longest > WORD_LIMIT:
         _check_word_limit(store, file)
-    merged = store.value(sql("merge_conditions"))
+    merged = store.value(sql("staging/merge_conditions"))
     file.has_repeats = bool(repeated or merged)
     file.notices += unread + (_repeats(store, file) if file.has_repeats else [])
     if inferred:
@@ -40,7 +40,7 @@ def check_run(store: Store, file: RunFile, policy: Policy) -> None:
 
 def _check_word_limit(store: Store, file: RunFile) -> None:
     after = 0
-    while found := store.rows(sql("long_texts"), after=after, bytes=WORD_LIMIT):
+    while found := store.rows(sql("staging/long_texts"), after=after, bytes=WORD_LIMIT):
         for after, *texts in found:
             for column, text in zip(("reference_text", "asr_transcript"), texts, strict=True):
                 if (words := len(split(text))) > WORD_LIMIT:
@@ -52,7 +52,7 @@ def _check_word_limit(store: Store, file: RunFile) -> None:
 
 def _unread_values(store: Store, file: RunFile, policy: Policy) -> list[str]:
     notices = []
-    for column, values, count, test_id in store.rows(sql("unread_values")):
+    for column, values, count, test_id in store.rows(sql("staging/unread_values")):
         listed = ", ".join(repr(hide_text(value, policy.sensitive)[:30]) if value else "a blank" for value in values)
         trials = f"1 trial ({test_id})" if count == 1 else f"{count:,} trials (the first is {test_id})"
         if column == "impact_level":

@@ -10,8 +10,8 @@ from typing import TextIO
 
 from cafa_tui.errors import CafaError
 from cafa_tui.runs.columns import EVIDENCE, TIER, Column
-from cafa_tui.runs.delimited import Layout, find_layout
-from cafa_tui.runs.jsonl import Lines
+from cafa_tui.runs.text.delimited import Layout, find_layout
+from cafa_tui.runs.text.json_lines import Lines
 
 PARQUET = (".parquet", ".pq")
 JOURNAL_ENDING = ".labels.sqlite"

@@ -5,14 +5,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import product
 from typing import NamedTuple
 
+from cafa_tui.db.store import Store, identifier, literal, sql
 from cafa_tui.runs.file import RunFile
-from cafa_tui.runs.store import Store, identifier, literal, sql
 
 _MOST_TO_WEIGH = 40_000
 
 
 class Identity(NamedTuple):
-    """A row of queries/identities.sql."""
+    """A row of queries/matching/identities.sql."""
 
     number: int
     test_id: str
@@ -30,9 +30,9 @@ def identities_query(file: RunFile, condition: str) -> str:
         for name in (column.name for column in file.other_columns if not column.name.endswith("_intent"))
     )
     if not file.has_repeats:
-        return sql("identities", columns=columns or "null", neighbours=condition)
+        return sql("matching/identities", columns=columns or "null", neighbours=condition)
     tests = f"test_id in (select test_id from run where {condition})"
-    everything = sql("identities", columns=columns or "null", neighbours=tests)
+    everything = sql("matching/identities", columns=columns or "null", neighbours=tests)
     return f"from ({everything}) where trial_no in (select trial_no from run where {condition})"
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from cafa_tui.errors import CafaError
 from cafa_tui.model import OVERALL, Row
 from cafa_tui.runs.columns import column_name
-from cafa_tui.runs.delimited import DELIMITERS
+from cafa_tui.runs.text.delimited import DELIMITERS
 
 
 def _number(cell: str) -> float | None:

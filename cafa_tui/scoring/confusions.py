@@ -2,12 +2,12 @@
 
 from rapidfuzz.distance import Editops
 
-from cafa_tui.scoring.alignment import Stretch, stretches
-from cafa_tui.scoring.entities import same_value
+from cafa_tui.scoring.entities.cells import same_value
+from cafa_tui.scoring.entities.values import canonical
 from cafa_tui.scoring.masking.masks import FILLER, HIDDEN, Masks
 from cafa_tui.scoring.masking.numerals import DIGIT
-from cafa_tui.scoring.values import canonical
-from cafa_tui.scoring.words import excerpt
+from cafa_tui.scoring.words.alignment import Stretch, stretches
+from cafa_tui.scoring.words.splitting import excerpt
 
 Confusion = tuple[str, Stretch]
 

@@ -8,17 +8,17 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from cafa_tui.scoring.alignment import align, editops
 from cafa_tui.scoring.confusions import Confusion, find_confusions, masked
-from cafa_tui.scoring.entities import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
-from cafa_tui.scoring.lexicon import Lexicon
+from cafa_tui.scoring.entities.cells import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
 from cafa_tui.scoring.masking.masks import HIDDEN, MaskedPair, Masks, hide_text, hide_wholly
 from cafa_tui.scoring.masking.prefilter import is_sensitive, prefilter
 from cafa_tui.scoring.masking.secrets import Secrets, annotated
-from cafa_tui.scoring.words import Word, compose, locate, split
+from cafa_tui.scoring.meaning.lexicon import Lexicon
+from cafa_tui.scoring.words.alignment import align, editops
+from cafa_tui.scoring.words.splitting import Word, compose, locate, split
 
 if TYPE_CHECKING:
-    from cafa_tui.scoring.meaning import Meaning, TextEntity
+    from cafa_tui.scoring.meaning.comparing import Meaning, TextEntity
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _LANGUAGES = {"eng": "en", "english": "en", "fra": "fr", "fre": "fr", "french": "fr", "français": "fr"}
@@ -80,7 +80,7 @@ class Evidence:
 
     @cached_property
     def meaning(self) -> "Meaning | None":
-        from cafa_tui.scoring.meaning import analyse
+        from cafa_tui.scoring.meaning.comparing import analyse
 
         return analyse(*self.texts, self.language, self.settings.lexicon)
 

@@ -12,12 +12,12 @@ from textual.widget import Widget
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
-from cafa_tui.review.session import Review, hold_long_work
+from cafa_tui.review.session import Session, hold_long_work
 from cafa_tui.ui import themes
-from cafa_tui.ui.desk import Desk
-from cafa_tui.ui.labelling import ask_reviewer
-from cafa_tui.ui.main_screen import MainScreen
-from cafa_tui.ui.watching import Watcher
+from cafa_tui.ui.dialogs.tiers import ask_reviewer
+from cafa_tui.ui.screen import MainScreen
+from cafa_tui.ui.state.app_state import AppState
+from cafa_tui.ui.state.watcher import Watcher
 
 
 class CafaApp(App[None], inherit_bindings=False):
@@ -26,16 +26,18 @@ class CafaApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
-    def __init__(self, review: Review, view: View | None = None, first: int | None = None, theme: str = "dark") -> None:
+    def __init__(
+        self, session: Session, view: View | None = None, first: int | None = None, theme: str = "dark"
+    ) -> None:
         super().__init__()
         self.animation_level = "none"
         self._opening = view or View(), first
         self._leaving = False
         themes.use(self, theme)
-        self.desk = Desk(self, review)
+        self.state = AppState(self, session)
 
     def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self.desk)
+        self.main = MainScreen(self.state)
         return self.main
 
     async def on_mount(self) -> None:
@@ -43,16 +45,16 @@ class CafaApp(App[None], inherit_bindings=False):
         with suppress(NotImplementedError, RuntimeError):
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.call_later, self.action_quit)
         view, first = self._opening
-        review = self.desk.review
+        session = self.state.session
         await self.main.triage.show(view, first)
         if first:
             await self.main.do_view("Trial")
-        self.desk.say(next(iter(review.notices), ""))
-        self.call_after_refresh(self.desk.begin)
-        self.call_after_refresh(Watcher(self.desk).begin)
+        self.state.say(next(iter(session.notices), ""))
+        self.call_after_refresh(self.state.begin)
+        self.call_after_refresh(Watcher(self.state).begin)
         self.main.prepare_views()
-        if review.blind and not review.reviewer:
-            await ask_reviewer(self.desk)
+        if session.blind and not session.reviewer:
+            await ask_reviewer(self.state)
 
     async def on_event(self, event: events.Event) -> None:
         """Textual sends a key down to a widget and back up to its binding, and later keys can overtake it."""
@@ -70,11 +72,11 @@ class CafaApp(App[None], inherit_bindings=False):
     async def action_quit(self) -> None:
         if not self._leaving:
             self._leaving = True
-            await self.desk.close()
+            await self.state.close()
             self.exit()
 
     def on_unmount(self) -> None:
-        self.desk.jobs.close()
+        self.state.jobs.close()
 
 
 async def _drained(widget: Widget) -> None:
@@ -85,16 +87,16 @@ async def _drained(widget: Widget) -> None:
             await asyncio.wait_for(reached.wait(), 1)
 
 
-def run_app(review: Review, view: View, first: int | None, theme: str) -> list[str]:
+def run_app(session: Session, view: View, first: int | None, theme: str) -> list[str]:
     """Returns what to say on leaving."""
     # Collecting cycles stops every thread. It is brief if it is frequent, and skips all that has been loaded.
     gc.freeze()
     gc.set_threshold(2000, 5, 200)
     gc.enable()
-    app = CafaApp(review, view, first, theme)
+    app = CafaApp(session, view, first, theme)
     app.run()
-    if app.desk.refusal:
-        raise app.desk.refusal
+    if app.state.refusal:
+        raise app.state.refusal
     if app.return_code:
         raise CafaError("The app stopped on a fault of its own.", "Every label that it showed is safe in the journal.")
-    return app.desk.farewell
+    return app.state.farewell

@@ -11,10 +11,12 @@ import tempfile
 import time
 from pathlib import Path
 
-import make_run
-from terminal import COMMAND, Terminal
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from cafa_tui.review.session import open_review
+import make_run
+from support.terminal import COMMAND, Terminal
+
+from cafa_tui.review.session import open_session
 
 
 def without_tiers(path):
@@ -44,10 +46,10 @@ def crash_once(folder, seed, trials=3000):
         writing = any(Path(folder).glob(f".{path.name}.*"))
         time.sleep(rng.uniform(0, 0.012))
     assert without_tiers(path) == before, "the run file is not whole"
-    review = open_review(path)
-    found = {row[:2]: row[2] for row in review.table("select test_id, condition, impact_level from trials").rows}
+    session = open_session(path)
+    found = {row[:2]: row[2] for row in session.table("select test_id, condition, impact_level from trials").rows}
     assert {key: found[key] for key in shown} == shown, "a label that the screen showed was lost"
-    assert not review.book.notices, "the crash was taken for an outside edit"
+    assert not session.labels.notices, "the crash was taken for an outside edit"
     return len(shown), writing
 
 

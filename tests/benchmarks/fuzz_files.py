@@ -40,14 +40,14 @@ def check_damaged_file(seed):
         path = Path(folder, "run.csv")
         path.write_bytes(text.encode())
         before = trials(path)
-        with mock.patch("cafa_tui.runs.reading._has_short_lines", return_value=False):
+        with mock.patch("cafa_tui.runs.loading._has_short_lines", return_value=False):
             assert trials(path) == before, text
         if before:
-            review, chosen = opened(path), rng.randrange(len(before))
+            session, chosen = opened(path), rng.randrange(len(before))
             for tier in ("L3", "L4"):
-                give(review, chosen + 1, tier)
-                review.save()
-            review.file.journal.unlink()
+                give(session, chosen + 1, tier)
+                session.save()
+            session.file.journal.unlink()
             after, label = trials(path), ("impact_level", "tier_weight", "cier_contrib", "labelled_by", "second_look")
             assert after, text
             assert after[chosen]["impact_level"] == "L4", text

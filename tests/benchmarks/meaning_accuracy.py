@@ -13,9 +13,9 @@ from collections import defaultdict
 from decimal import Decimal
 from pathlib import Path
 
-from cafa_tui.scoring.lexicon import build_lexicon
-from cafa_tui.scoring.meaning import analyse
-from cafa_tui.scoring.words import compose
+from cafa_tui.scoring.meaning.comparing import analyse
+from cafa_tui.scoring.meaning.lexicon import build_lexicon
+from cafa_tui.scoring.words.splitting import compose
 
 LEXICON = build_lexicon({})
 QUANTITIES = ("amount", "number")

@@ -78,7 +78,7 @@ async def storm(name, count, seed, may_label):
             assert app.app.is_running
             assert "\x1b" not in app.text
             assert "Table with name" not in app.complaint
-        labels = app.app.desk.review.table("select test_id, impact_level from trials order by trial_no").records()
+        labels = app.app.state.session.table("select test_id, impact_level from trials order by trial_no").records()
         await app.type("ctrl+q")
     assert by_test(read()) == by_test(labels)
     assert may_label or (Path("run.csv").read_bytes(), Path("run.csv.labels.sqlite").exists()) == (before, False)

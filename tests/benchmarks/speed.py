@@ -21,8 +21,10 @@ import time
 from itertools import islice
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
 import make_run
-from terminal import COMMAND, Terminal
+from support.terminal import COMMAND, Terminal
 
 BIN = Path(sys.executable).parent
 PEERS_UP_TO = 1_000_000

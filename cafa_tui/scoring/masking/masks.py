@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from cafa_tui.scoring.alignment import editops, stretches
 from cafa_tui.scoring.masking import vocabulary as known
 from cafa_tui.scoring.masking.numerals import Turn
 from cafa_tui.scoring.masking.prefilter import prefilter
 from cafa_tui.scoring.masking.rules import Hidden, find_hidden
 from cafa_tui.scoring.masking.secrets import Secrets, hide_value, pieces_of
-from cafa_tui.scoring.words import split
+from cafa_tui.scoring.words.alignment import editops, stretches
+from cafa_tui.scoring.words.splitting import split
 
 HIDDEN = "•••"
 DOT, DIFFERS = "•", "×"

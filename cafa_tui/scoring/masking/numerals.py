@@ -5,7 +5,7 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from cafa_tui.scoring.masking import vocabulary as known
-from cafa_tui.scoring.words import compose, locate
+from cafa_tui.scoring.words.splitting import compose, locate
 
 DIGIT = re.compile(r"\d")
 _GROUPED = r"\d{1,3}(?P<mark>[,.'])\d{3}(?:(?P=mark)\d{3})*(?:[.,]\d\d?)?"

@@ -3,10 +3,10 @@
 import re
 from functools import cache, lru_cache
 
-from cafa_tui.scoring.entities import read_cell, written
+from cafa_tui.scoring.entities.cells import read_cell, written
 from cafa_tui.scoring.masking import vocabulary as known
 from cafa_tui.scoring.masking.numerals import DIGIT
-from cafa_tui.scoring.words import split
+from cafa_tui.scoring.words.splitting import split
 
 LONG = 9
 """So many digits together are hidden."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from cafa_tui.scoring.entities import Entity
+from cafa_tui.scoring.entities.cells import Entity
 from cafa_tui.scoring.masking.numerals import Numeral, Turn
 from cafa_tui.scoring.masking.prefilter import is_sensitive
 from cafa_tui.scoring.masking.rules import Hidden

@@ -1,0 +1,1 @@
+"""What is worked out for each trial in Python. `registry.py` lists the analyses."""

@@ -1,0 +1,74 @@
+"""Sharing Python's work among processes, since its threads take turns."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import redirect_stderr, suppress
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+from cafa_tui.db.tasks import CORES
+from cafa_tui.errors import CafaError
+
+T = TypeVar("T")
+_QUEUED = 2  # for each worker, so that it never waits for its next job
+_WORTH_STARTING = 5_000_000  # bytes
+_IDLE_SECONDS = 30
+_starting = threading.Lock()
+
+
+def _prepare_worker(background: bool) -> None:
+    """Workers leave ctrl+c to their parent, and make no cycles to collect."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.disable()
+    import_module("cafa_tui.analysis.batch")
+    if background:
+        # It gives way to the screen, by as many of these means as the system has.
+        with suppress(AttributeError, OSError):
+            os.nice(19)
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _executor(background: bool) -> Executor:
+    """loky's, which notices a dead worker, and never runs the caller's script again."""
+    from loky import get_reusable_executor
+
+    # The processes that loky starts need the real standard error, which the app has taken over.
+    with _starting, redirect_stderr(sys.__stderr__):
+        executor: Executor = get_reusable_executor(
+            CORES, timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(background,)
+        )
+        executor.submit(int)
+        return executor
+
+
+def start_workers(run: Path) -> None:
+    """Lets the workers start up while a large run is being read."""
+    if os.path.isfile(run) and run.stat().st_size > _WORTH_STARTING:  # noqa: PTH113 - it never raises
+        _executor(background=False)
+
+
+def shared_out(jobs: Iterable[Callable[[], T]], background: bool) -> Iterator[T]:
+    """The result of each job in turn. Only a few jobs are made ahead, since each holds its trials."""
+    executor = _executor(background)
+    waiting: deque[Future[T]] = deque()
+    try:
+        for job in jobs:
+            waiting.append(executor.submit(job))
+            if len(waiting) > _QUEUED * CORES:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor as error:
+        raise CafaError(
+            "A worker process was stopped, perhaps for want of memory.", "Free some, and try again."
+        ) from error
+    finally:
+        for future in waiting:
+            future.cancel()

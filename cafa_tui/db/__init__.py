@@ -1,0 +1,1 @@
+"""The DuckDB store, the SQL files that it runs, and cancelling them."""

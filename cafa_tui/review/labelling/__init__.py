@@ -1,0 +1,1 @@
+"""Giving labels, merging them, and accounting for them."""

@@ -1,0 +1,65 @@
+"""Users' own queries, and the saved ones."""
+
+from typing import NamedTuple
+
+from cafa_tui.analysis.runner import MEANINGS, SCORES, needed_by
+from cafa_tui.db.store import QUERIES
+from cafa_tui.db.syntax import names_in
+from cafa_tui.errors import CafaError
+from cafa_tui.model import Group, Table
+from cafa_tui.review.guard import check_query
+from cafa_tui.review.masked_results import masked_table
+from cafa_tui.review.session import VIEWS, Session
+from cafa_tui.review.trials.selection import numbered, with_value
+
+
+class SavedQuery(NamedTuple):
+    name: str
+    question: str
+    text: str
+
+
+def saved_queries() -> dict[str, SavedQuery]:
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted((QUERIES / "saved").glob("*.sql"))}
+    return {name: SavedQuery(name, text.splitlines()[0].removeprefix("-- "), text) for name, text in texts.items()}
+
+
+def run_query(session: Session, query: str, limit: int | None = None) -> Table:
+    nodes = check_query(session, query)
+    names, needs = names_in(query), needed_by(query)
+    # `select *`, or `select t from trials t`, reads columns that it does not name.
+    aliases = {(node["alias"] or node["table_name"]).lower() for node in nodes if node.get("type") == "BASE_TABLE"}
+    whole_rows = any(
+        node.get("class") in ("STAR", "POSITIONAL_REFERENCE")
+        or node.get("column_name_alias")
+        or node.get("column_names", [""])[-1].lower() in aliases
+        for node in nodes
+    )
+    needs |= {SCORES} if whole_rows and "trials" in names else set()
+    # Meaning takes longest to work out, so its columns are there only for a query that names one.
+    left_out = "" if MEANINGS in needs else f"exclude ({', '.join(MEANINGS.names.split())})"
+    sources = {"trials": f"select * {left_out} from trials order by trial_no"}
+    with session.store.apart():
+        for name in names.intersection(VIEWS):
+            session.store.run(f"create temp view {name} as {session.scoped(sources.get(name, f'from {name}'), needs)}")
+        result = session.store.table(query, limit)
+    # Text becomes a number only by a cast, or by being read as JSON. Our own numeric columns were never text.
+    converts = any(node.get("class") == "CAST" or "json" in node.get("function_name", "") for node in nodes)
+    own = set(session.columns()) - {node["alias"].lower() for node in nodes if node.get("alias")}
+    return masked_table(session, result, set(result.columns) - own - {"count_star()"} if converts else ())
+
+
+def trials_in(result: Table, place: int) -> tuple[Group, int | None]:
+    """The trials that a result's rows stand for, and the one in a given row."""
+    rows = result.records()
+    if isinstance(chosen := rows[place].get("trial_no"), int):
+        numbers = [row["trial_no"] for row in rows if row["trial_no"] is not None and abs(row["trial_no"]) < 2**31]
+        return numbered("query result", numbers), chosen
+    named = [
+        with_value(name, str(rows[place][name]), str(rows[place][name]))
+        for name in ("test_id", "condition")
+        if name in rows[place]
+    ]
+    if not named:
+        raise CafaError("These rows are not trials.", "Select trial_no or test_id to open them in Triage.")
+    return Group(" ".join(group.title for group in named), " and ".join(group.condition for group in named)), None

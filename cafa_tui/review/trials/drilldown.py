@@ -1,0 +1,77 @@
+"""One trial with all that surrounds it: the model behind the Trial view, `show` and tickets."""
+
+from dataclasses import dataclass, field
+
+from cafa_tui.analysis.runner import CONFUSIONS
+from cafa_tui.db.store import literal
+from cafa_tui.model import Group, Row
+from cafa_tui.review.labelling.history import FREE_TEXT, entries_of
+from cafa_tui.review.session import Session
+from cafa_tui.review.trials.selection import counterpart
+from cafa_tui.review.trials.suggestions import Suggestion, suggest
+from cafa_tui.review.trials.trial import Trial, fetch_trials
+
+_SIBLINGS = 24
+_SIMILAR = 8
+_SHOWN_ELSEWHERE = {"test_id", "condition", "reference_text", "asr_transcript", "impact_level"}
+
+
+@dataclass(frozen=True)
+class Drilldown:
+    trial: Trial
+    suggestion: Suggestion | None = None
+    siblings: list[Trial] = field(default_factory=list)
+    """The same test under each condition."""
+    baseline: Trial | None = None
+    similar: list[Trial] = field(default_factory=list)
+    similar_count: int | None = None
+    """Other failures with one of its confusions. None while a large run is still being grouped."""
+    history: list[Row] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)
+
+
+def similar_group(trial: Trial) -> Group:
+    """The failures that share a confusion with a trial. Hidden words are matched by number, never spelled out."""
+    each = "(select trial_no, unnest(separated(revealed)) as confusion from confusion_rows)"
+    own = f"select confusion from {each} where trial_no = {trial.number}"
+    shared = f"select trial_no from {each} where confusion in ({own})"
+    return Group(f"misheard like {trial['test_id']}", f"trial_no in ({shared})", by_number=True)
+
+
+def _numbers(session: Session, condition: str, limit: int) -> list[int]:
+    return [n for (n,) in session.store.rows(f"select trial_no from run where {condition} order by 1 limit {limit}")]
+
+
+def _columns(trial: Trial) -> dict[str, str]:
+    names = (column.name for column in trial.session.file.columns if column.name not in _SHOWN_ELSEWHERE)
+    return {name: str(int(trial[name])) if isinstance(trial[name], bool) else trial.shown(name) for name in names}
+
+
+def drill_down(trial: Trial, wait: bool) -> Drilldown:
+    """`wait` is for when the whole run's failures must be grouped first."""
+    session = trial.session
+    same_test = f"test_id = {literal(trial['test_id'])}"
+    similar: list[int] = []
+    count = None
+    if trial["audio_task_success"] is not False or not trial.changes:
+        count = 0
+    elif wait or session.analysis.is_done(CONFUSIONS):
+        others = f"{similar_group(trial).condition} and trial_no <> {trial.number}"
+        found = session.table(f"select trial_no, count(*) over () from run where {others} order by 1 limit {_SIMILAR}")
+        similar, count = [number for number, _ in found.rows], found.rows[0][1] if found.rows else 0
+    siblings = _numbers(session, same_test, _SIBLINGS)
+    fetched = fetch_trials(session, siblings + similar)
+    baseline = None
+    if other := session.baseline:
+        other.reveal = session.reveal
+        twin = counterpart(session, other, trial.number)
+        baseline = fetch_trials(other, [twin])[0] if twin else None
+    own = (
+        f"trial_no = {trial.number} or (trial_no is null and {same_test} and condition = {literal(trial['condition'])})"
+    )
+    entries = [
+        entry | {name: entry[name] and trial.hide(entry[name]) for name in FREE_TEXT}
+        for entry in entries_of(session, own).records()
+    ]
+    split = len(siblings)
+    return Drilldown(trial, suggest(trial), fetched[:split], baseline, fetched[split:], count, entries, _columns(trial))

@@ -1,0 +1,134 @@
+"""A few trials in full, analysed on the spot, so that a screen never waits for the whole run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from cafa_tui.analysis import batch as batches
+from cafa_tui.db.store import among, literal
+from cafa_tui.model import Group, Row
+from cafa_tui.review.session import Session
+from cafa_tui.runs.columns import NAMING
+from cafa_tui.scoring.entities.cells import EntityRow
+from cafa_tui.scoring.evidence import Evidence, Step, evidence_of
+
+
+@dataclass
+class Trial:
+    """A row of `trials` and its evidence. Its properties are masked unless the review reveals; `row` never is."""
+
+    session: Session
+    row: Row
+    evidence: Evidence
+    reveal: bool
+
+    def __getitem__(self, column: str) -> Any:
+        return self.row[column]
+
+    @property
+    def number(self) -> int:
+        return int(self.row["trial_no"])
+
+    @property
+    def tier(self) -> str | None:
+        tier: str | None = self.row["impact_level"]
+        return tier
+
+    @property
+    def said(self) -> str:
+        return self.evidence.text(0, self.reveal)
+
+    @property
+    def heard(self) -> str:
+        return self.evidence.text(1, self.reveal)
+
+    @property
+    def note(self) -> str:
+        return self.shown("label_note")
+
+    @property
+    def owner(self) -> str:
+        return self.shown("label_owner") or self.session.policy.owners.get(self.row["attribution"], "")
+
+    def shown(self, column: str) -> str:
+        """A column of text."""
+        sides = {"reference_text": 0, "asr_transcript": 1}
+        cells = {"expected_entities_json": 0, "predicted_entities_json": 1}
+        text: str = self.row[column] or ""
+        if self.reveal or column in NAMING:
+            return text
+        if column in sides:
+            return self.evidence.text(sides[column], reveal=False)
+        return self.evidence.hidden_cell(cells[column]) if column in cells else self.evidence.hide(text, column)
+
+    def hide(self, text: str) -> str:
+        """Something written about this trial."""
+        return text if self.reveal else self.evidence.hide(text)
+
+    @property
+    def is_masked(self) -> bool:
+        return not self.reveal and any(self.evidence.masks)
+
+    @cached_property
+    def changes(self) -> list[str]:
+        return self.evidence.confusions(self.reveal)
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.evidence.steps(self.reveal)
+
+    @cached_property
+    def entities(self) -> list[EntityRow]:
+        return self.evidence.annotated_rows(self.reveal)
+
+    @cached_property
+    def text_entities(self) -> list[EntityRow]:
+        return self.evidence.text_rows(self.reveal)
+
+    @property
+    def command(self) -> str:
+        session, names = self.session, {name: self.row[name] for name in ("test_id", "condition")}
+        twins = "select count(*) from run where test_id = $test_id and condition = $condition"
+        repeated = session.file.has_repeats and session.store.value(twins, **names) > 1
+        return session.command(names["test_id"], names["condition"], self.number if repeated else None)
+
+
+def _values(table: str, rows: list[tuple[Any, ...]]) -> str:
+    listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+    return f"(from {table} where false union all values {listed})"
+
+
+def query_trials(session: Session, numbers: Sequence[int], query: str) -> list[Row]:
+    """Runs a query in which `trials` holds only these, with every column worked out."""
+    analysis, chosen = session.analysis, among(numbers)
+    job = partial(batches.run_batch, [batches.scores, batches.meanings], analysis.cases(chosen), analysis.settings)
+    scores, meanings = analysis.refusing_broken_cells(job)
+    tables = {"scores": _values("scores", scores), "meanings": _values("meanings", meanings)}
+    tables |= {"run": f"(from run where {chosen})", "labels": f"(from labels where {chosen})"}
+    return session.store.table(session.scoped(query, needs=(), more=", run.guarded_cells", **tables)).records()
+
+
+def fetch_trials(session: Session, numbers: Sequence[int]) -> list[Trial]:
+    rows = {row["trial_no"]: row for row in query_trials(session, numbers, "from trials")} if numbers else {}
+    return [Trial(session, rows[number], _evidence(session, rows[number]), session.reveal) for number in numbers]
+
+
+def _evidence(session: Session, row: Row) -> Evidence:
+    cells = row["expected_entities_json"] or "", row["predicted_entities_json"] or ""
+    return evidence_of(
+        row["reference_text"],
+        row["asr_transcript"],
+        *cells,
+        row["spoken_language"],
+        row["guarded_cells"],
+        session.analysis.settings,
+    )
+
+
+def sample(session: Session, group: Group, count: int) -> list[Trial]:
+    """A few of a group's first trials, of different tests where it has them."""
+    first = f"select trial_no, test_id from trials where {group.condition} order by trial_no limit 200"
+    turn = "row_number() over (partition by test_id order by trial_no)"
+    found = session.table(f"select trial_no from ({first}) order by {turn}, trial_no limit {count}")
+    return fetch_trials(session, [number for (number,) in found.rows])

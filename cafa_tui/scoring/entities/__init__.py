@@ -1,0 +1,1 @@
+"""Entity cells and their values."""

@@ -1,0 +1,50 @@
+"""The normal form of an entity value, in which two spellings of one value are equal."""
+
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+_CACHED_LENGTH = 200
+_new = tuple.__new__  # half the cost of calling Value
+
+
+class Value(NamedTuple):
+    """Two values are equal when `text` is equal, and the currencies are equal or either is ""."""
+
+    text: str
+    currency: str
+
+
+def canonical(value: str, language: str = "en") -> Value:
+    """Numbers become plain decimals, dates ISO dates and codes unbroken strings; other text is case-folded."""
+    # Most values are distinct numbers and names, for which even a cache costs more than the answer.
+    if value.isascii():
+        if value.isdigit():
+            return _new(Value, (value, ""))
+        if value.isalpha() and (word := value.lower()) not in _number_words(language):
+            return _new(Value, (word, ""))
+        whole, _, fraction = value.partition(".")
+        if whole.isdigit() and fraction.isdigit():
+            return _new(Value, (f"{whole.lstrip('0') or '0'}.{fraction.rstrip('0')}".rstrip("."), ""))
+    if value.replace(" ", "").isalpha():
+        names = unicodedata.normalize("NFC", unicodedata.normalize("NFC", value).casefold()).split()
+        if _number_words(language).isdisjoint(names) and min(map(len, names)) > 1:
+            return _new(Value, (" ".join(names), ""))
+    return (_remembered if len(value) < _CACHED_LENGTH else _read)(value, language)
+
+
+@cache
+def _number_words(language: str) -> frozenset[str]:
+    from cafa_tui.scoring.entities.literals import language_of
+
+    known = language_of(language)
+    return known.cardinals.union(known.ordinals, known.scales, known.zeros, known.repeaters)
+
+
+def _read(value: str, language: str) -> Value:
+    from cafa_tui.scoring.entities.literals import read_literal
+
+    return Value(*read_literal(" ".join(unicodedata.normalize("NFC", value).split()), language))
+
+
+_remembered = lru_cache(maxsize=1 << 16)(_read)

@@ -1,0 +1,1 @@
+"""One module of words for each language. `registry.py` lists them."""

@@ -1,0 +1,1 @@
+"""Reading numbers, dates and other meaning from a text, by rules."""

@@ -1,0 +1,119 @@
+"""Counts the word errors between two lists of terms that no choice of spelling or spacing explains."""
+
+from collections.abc import Callable, Sequence
+
+from rapidfuzz.distance import Editops, Levenshtein
+
+from cafa_tui.scoring.languages.language import Term
+
+# Long runs of words that may be absent, or one endless word, would otherwise cost their square.
+_STATES, _STATES_A_TERM, _LONGEST_COMPOUND = 2000, 4, 2000
+_FEW_EDITS = 10
+
+
+def counted(terms: Sequence[Term]) -> list[str]:
+    """The words that are not set aside."""
+    return [term[0] for term in terms if term[0]]
+
+
+def count_errors(said: Sequence[Term], heard: Sequence[Term], said_words: list[str], heard_words: list[str]) -> int:
+    """The words are the `counted` ones of each side."""
+    if said_words == heard_words:
+        return 0
+    edits = Levenshtein.editops(said, heard)
+    if len(edits) <= _FEW_EDITS and not _may_join(said, heard, edits):
+        return Levenshtein.distance(said_words, heard_words)
+    # The whole is tried first, since an alignment of "5 55 5" with "55 5 5" pairs the wrong words.
+    start = next(iter(edits)).src_pos
+    if _shared(said[start:], heard[start:]) == (len(said) - start, len(heard) - start):
+        return 0
+    said_at = [-1, *[at for at, term in enumerate(said) if term[0]], len(said)]
+    heard_at = [-1, *[at for at, term in enumerate(heard) if term[0]], len(heard)]
+    errors = i = j = 0
+    for block in Levenshtein.editops(said_words, heard_words).as_matching_blocks():
+        if (block.a, block.b) != (i, j):
+            errors += _unexplained(
+                said[said_at[i] + 1 : said_at[block.a + 1]], heard[heard_at[j] + 1 : heard_at[block.b + 1]]
+            )
+        i, j = block.a + block.size, block.b + block.size
+    return max(errors, 1)
+
+
+def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Editops) -> bool:
+    """A quick test that settles most pairs: whether a term that differs starts or ends one of the other side."""
+    lost: Term = ()
+    gained: Term = ()
+    for edit in edits:
+        lost += said[edit.src_pos] if edit.tag != "insert" else ()
+        gained += heard[edit.dest_pos] if edit.tag != "delete" else ()
+    for a in lost:
+        for b in gained:
+            if a and b and (a in b or b in a):
+                short, long = sorted((a, b), key=len)
+                if long.startswith(short) or long.endswith(short):
+                    return True
+    return False
+
+
+def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> int:
+    """The errors in one stretch that differs, once what its two ends share is taken off."""
+    if said and heard and _may_meet(said[0], heard[0], str.startswith):
+        i, j = _shared(said, heard)
+        said, heard = said[i:], heard[j:]
+    if said and heard and _may_meet(said[-1], heard[-1], str.endswith):
+        said, heard = _mirrored(said), _mirrored(heard)
+        i, j = _shared(said, heard)
+        said, heard = said[i:], heard[j:]
+    return max(len(counted(said)), len(counted(heard)))
+
+
+def _may_meet(first: Term, second: Term, holds: Callable[[str, str], bool]) -> bool:
+    return any(holds(a, b) or holds(b, a) for a in first for b in second)
+
+
+def _mirrored(terms: Sequence[Term]) -> list[Term]:
+    return [tuple([spelling[::-1] for spelling in term]) for term in reversed(terms)]
+
+
+def _shared(said: Sequence[Term], heard: Sequence[Term]) -> tuple[int, int]:
+    """The longest beginnings of the two that can be spelled with the same letters, spaces aside."""
+    best, whole = (0, 0), (len(said), len(heard))
+    # A state is the terms used on each side, and the letters that either side has spelled beyond the other.
+    stack = [(0, 0, "", "")]
+    seen: set[tuple[int, int, str, str]] = set()
+    limit = _STATES + _STATES_A_TERM * sum(whole)
+    while stack and len(seen) < limit:
+        i, j, ahead, behind = state = stack.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        first, second = said[i] if i < whole[0] else (), heard[j] if j < whole[1] else ()
+        if ahead:
+            stack += [(i, j + 1, *rest) for spelling in second if (rest := _overhang(ahead, spelling))]
+        elif behind:
+            stack += [(i + 1, j, *rest) for spelling in first if (rest := _overhang(spelling, behind))]
+        else:
+            if (i, j) == whole:
+                return whole
+            best = (i, j) if i + j > sum(best) else best
+            if "" in second:
+                stack.append((i, j + 1, "", ""))
+            dates = len(first) > 2 and _are_dates(first, second)
+            stack += [(i + 1, j, spelling, "") for spelling in (first[:2] if dates else first)]
+            if first == second:
+                stack.append((i + 1, j + 1, "", ""))  # last, so that it is tried first
+    return best
+
+
+def _overhang(left: str, right: str) -> tuple[str, str] | None:
+    """What remains of each once their common start is cut, unless they disagree."""
+    if abs(len(left) - len(right)) > _LONGEST_COMPOUND:
+        return None
+    if left.startswith(right):
+        return left[len(right) :], ""
+    return ("", right[len(left) :]) if right.startswith(left) else None
+
+
+def _are_dates(first: Term, second: Term) -> bool:
+    """Two full dates compare by their first spellings alone: read out as digits, 1/12 would be 11/2."""
+    return all(len(term) > 2 and term[0].strip("/").count("/") == 2 for term in (first, second))

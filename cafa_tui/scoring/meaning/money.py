@@ -1,0 +1,114 @@
+"""Reads amounts of money."""
+
+from decimal import Decimal
+
+from cafa_tui.scoring.languages.language import SYMBOLS, Term, wordset
+from cafa_tui.scoring.meaning.numbers import EXACT, Number, decimal, negated, number_at, plain, sign_at
+from cafa_tui.scoring.meaning.tokens import Found, Tokens, is_numeral
+
+# Words that start a currency of several words without being one.
+_QUALIFIERS = wordset("""us u c ca au nz hk r american canadian australian british swiss japanese mexican indian new
+    hong singapore livre livres""")
+_PREFIXES = wordset("us c ca au nz hk r")
+
+
+def currency_at(tokens: Tokens, at: int) -> tuple[str, int] | None:
+    """The code of the currency named at a token, and where its name ends."""
+    words, currencies = tokens.words, tokens.language.currencies
+    if words[at] in currencies or words[at] in _QUALIFIERS:
+        for end in (at + 3, at + 2, at + 1):
+            code = currencies.get(" ".join(words[at:end]))
+            # "US$" is one sign, while "pay us $5" holds a pronoun.
+            if code and not (words[at] in _PREFIXES and words[at + 1] == "$" and tokens.gaps[at + 1]):
+                return code, end
+    return None
+
+
+def currency_after(tokens: Tokens, at: int) -> tuple[str, int] | None:
+    """The currency of the number that ends at `at`."""
+    words, gaps = tokens.words, tokens.gaps
+    if gaps[at] != " " and not tokens.linked(at):
+        return None
+    at += words[at] in ("de", "d'", "of") and words[at - 1] in tokens.language.scales
+    found = currency_at(tokens, at)
+    # In "card 1234 $50" the sign belongs to what follows.
+    if found and gaps[at] and words[found[1] - 1] in SYMBOLS and not gaps[found[1]] and is_numeral(words[found[1]]):
+        return None
+    return found
+
+
+def read_amount(tokens: Tokens, at: int) -> Found | None:
+    """An amount that starts with its number: "twelve dollars and fifty cents", "50p"."""
+    language = tokens.language
+    number = number_at(tokens, at)
+    if number is None:
+        if tokens.words[at] not in language.ones or tokens.words[at + 1] in SYMBOLS:
+            return None
+        number = Number("1", at + 1, True)
+    if number.ordinal:
+        return None
+    if currency := currency_after(tokens, number.end):
+        return _with_cents(tokens, number.value, *currency)
+    if (codes := _cents_at(tokens, number.end)) and len(number.value) < 9:
+        return _amount(plain(EXACT.divide(Decimal(number.value), 100)), codes, number.end + 1)
+    return _spoken_price(tokens, number) if number.spelled and tokens.words[number.end] in language.cardinals else None
+
+
+def read_prefixed_amount(tokens: Tokens, at: int) -> Found | None:
+    """An amount that starts with its currency: "$12.50", "-€5", "USD 20"."""
+    negative, start = sign_at(tokens, at)
+    currency = currency_at(tokens, start)
+    if currency is None:
+        return None
+    code, after = currency
+    symbol = tokens.words[after - 1] in SYMBOLS
+    if not tokens.linked(after) or not (symbol or len(tokens.words[start]) <= 3):
+        return None
+    number = number_at(tokens, after)
+    if number is None or number.ordinal:
+        return None
+    value, end = negated(number.value) if negative else number.value, number.end
+    # "$50 dollars" and "$50 CAD" name the currency twice.
+    again = currency_after(tokens, end) if symbol else None
+    if again and tokens.words[end] not in SYMBOLS and (again[0] == code or code == "USD"):
+        code, end = again
+    return _with_cents(tokens, value, code, end, bare=False)
+
+
+def _cents_at(tokens: Tokens, at: int) -> Term | None:
+    word = tokens.words[at]
+    if word not in tokens.language.cents or not tokens.linked(at):
+        return None
+    if word == "p":  # that of "50p", but not of "4P7" or "5p.m."
+        following = tokens.words[at + 1]
+        if tokens.gaps[at] or following == "m" or not tokens.stands_apart(at - 1, at + 1):
+            return None
+    return tokens.language.cents[word]
+
+
+def _with_cents(tokens: Tokens, value: str, code: str, end: int, bare: bool = True) -> Found:
+    joined = tokens.words[end] == tokens.language.conjunction
+    cents = number_at(tokens, end + joined) if "." not in value else None
+    if cents and cents.within(0, 99) and not cents.ordinal:
+        named = _cents_at(tokens, cents.end) is not None
+        # "twelve pounds fifty", but not "twelve pounds fifty times".
+        last = cents.end == tokens.count if joined else tokens.ends_phrase(cents.end)
+        implied = bare and last and len(cents.value) == 2 and tokens.linked(end)
+        if named or implied:
+            return _amount(f"{value}.{cents.value:0>2}", (code,), cents.end + named)
+    return _amount(value, (code,), end)
+
+
+def _spoken_price(tokens: Tokens, first: Number) -> Found | None:
+    """The words "two fifty dollars" mean 250, or perhaps 2.50."""
+    second = number_at(tokens, first.end) if first.within(1, 99) and tokens.linked(first.end) else None
+    if not second or not second.within(10, 99) or not (currency := currency_after(tokens, second.end)):
+        return None
+    found = _amount(first.value + second.value, currency[:1], currency[1])
+    return found._replace(terms=((*found.terms[0], decimal(first.value, second.value)), found.terms[1]))
+
+
+def _amount(value: str, codes: Term, end: int) -> Found:
+    size = decimal(*value.lstrip("-").split("."))
+    value = negated(size) if value[0] == "-" else size
+    return Found(end, ((value,), tuple(map(str.lower, codes))), "amount", f"{value} {codes[0]}")

@@ -1,0 +1,100 @@
+"""Merges a language and a policy's word lists into one table of listed phrases."""
+
+import unicodedata
+from typing import NamedTuple
+
+from cafa_tui.scoring.languages.language import Language, Term
+from cafa_tui.scoring.meaning.lexicon import Lexicon
+from cafa_tui.scoring.meaning.tokens import Tokens
+from cafa_tui.scoring.words.splitting import compose
+
+_Words = tuple[str, ...]
+# Written signs that a speaker may or may not have voiced.
+_SIGNS: dict[str, Term] = {
+    "+": ("", "plus"),
+    "#": ("", "number", "hash", "numéro"),
+    "&": ("", "and", "et", "n"),
+}
+_DOMAINS = ("com", "org", "net", "edu", "gov", "co", "uk", "fr", "io", "ca")
+
+
+class Phrase(NamedTuple):
+    words: list[str]
+    terms: tuple[Term, ...]
+    kind: str
+    value: str
+
+
+def spell(word: str, language: Language) -> tuple[Term, ...]:
+    """The terms of a word that no list holds."""
+    if not word.isascii():
+        word = word.replace("œ", "oe").replace("æ", "ae") if language.code == "fr" else _unaccented(word)
+    stem, _, clitic = word.rpartition("'")
+    if stem and clitic in language.clitics:
+        return (stem.replace("'", ""),), language.clitics[clitic]
+    return ((word.replace("'", ""),),)
+
+
+def _unaccented(word: str) -> str:
+    """English recognisers write "Jose" or "José" for one sound."""
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f") or word
+
+
+def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phrase]]:
+    """Listed phrases by their first word, the longest first."""
+
+    def cut(phrase: str) -> _Words:
+        if phrase.isascii() and phrase.isalpha():
+            return (phrase,)
+        tokens = Tokens(compose(phrase), language)
+        return tuple(tokens.words[: tokens.count])
+
+    removed = {cut(phrase) for phrase in lexicon.listed(language.code, "remove")}
+
+    def merged(key: str, built_in: dict[str, str]) -> dict[_Words, str]:
+        kept = {
+            words: name for phrase, name in built_in.items() if removed.isdisjoint({words := cut(phrase), cut(name)})
+        }
+        return kept | {cut(phrase): name for phrase, name in lexicon.listed(language.code, key).items()}
+
+    forms: dict[_Words, tuple[Term, ...]] = {}
+    for phrase, code in language.currencies.items():
+        if (len(phrase) > 3 and phrase.isalpha()) or len(phrase) == 1:
+            forms[cut(phrase)] = ((code.lower(), phrase),)
+    for words, short in merged("", dict(language.short)).items():
+        forms[words] = (("".join(words), short.replace("'", "")),)
+    for words, meant in merged("same", dict(language.same)).items():
+        terms = tuple(term for word in cut(meant) for term in forms.get((word,)) or spell(word, language))
+        forms[words] = (terms[0] + ("".join(words).replace("'", ""),),) if len(terms) == 1 else terms
+
+    def terms_of(words: _Words) -> tuple[Term, ...]:
+        return forms.get(words) or tuple(term for word in words for term in forms.get((word,)) or spell(word, language))
+
+    forms |= {words: (("", words[0]),) for words in merged("", {article: article for article in language.articles})}
+    # Taken before the fillers are, so that "do you know" keeps its words.
+    ordinary = {cut(phrase): terms_of(cut(phrase)) for phrase in language.ordinary}
+    assents = merged("", {phrase: phrase for phrase in language.assents})
+    aside = merged("fillers", {phrase: phrase for phrase in (*language.fillers, *language.articles, *_SIGNS)})
+    for words in aside.keys() | assents.keys():
+        written = "".join(words).replace("'", "")
+        also = (language.yes,) * (words in assents) + ("0", "o") * (written in language.zeros)
+        also += ("1",) * (written in language.ones and written in language.cardinals)
+        forms[words] = (_SIGNS.get(written, ("", written, *also)),)
+    for domain in _DOMAINS:  # an address is the same with its last dots left out
+        forms[language.dot, domain] = ("", language.dot), (domain,)
+
+    negations = merged("negations", {phrase: phrase for phrase in language.negations})
+    negating = [words for words, terms in forms.items() if any(term[:1] in negations for term in terms)]
+    entities = dict.fromkeys([*negations, *negating], ("negation", "true"))
+    for kind, key, built_in in (
+        ("date", "", language.days),
+        ("action", "actions", language.actions),
+        ("account", "accounts", language.accounts),
+    ):
+        entities |= {words: (kind, name) for words, name in merged(key, dict(built_in)).items()}
+
+    book: dict[str, list[Phrase]] = {}
+    for words in sorted(filter(None, {*forms, *entities, *ordinary}), key=lambda words: (-len(words), words)):
+        phrase_terms = ordinary.get(words) or terms_of(words)
+        book.setdefault(words[0], []).append(Phrase(list(words), phrase_terms, *entities.get(words, ("", ""))))
+    return book

@@ -1,0 +1,87 @@
+"""Cuts a text into the words, numerals and symbols that the readers work on."""
+
+import re
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple
+
+from cafa_tui.scoring.languages.language import SYMBOLS, Language, Term
+
+if TYPE_CHECKING:
+    from cafa_tui.scoring.meaning.numbers import Number
+
+# Anything but ASCII non-letters, punctuation and emoji: unlike `\w`, this keeps the marks of other scripts.
+_LETTERS = r"[^\x00-`{-¿×÷฿\u2000-\u2bff\u3000-\u303f\ufe00-\ufeff\U0001f000-\U0001ffff]+"
+_REST = rf"[0-9]+(?:[.,'][0-9]+)*|(?<![\w.])\.[0-9]+|[{''.join(SYMBOLS)}¢%@&+#_]"
+_TOKEN = re.compile(rf"({_LETTERS}(?:'{_LETTERS})*|{_REST})")
+_ELIDED_TOKEN = re.compile(rf"({_LETTERS}'?|{_REST})")
+# One character for one, so that offsets hold. "İ" is the only letter whose lower case is longer.
+_PLAIN = str.maketrans("’‘ʼ−–‑‐\u00a0\u202f\u2009İ", "'''----   i")
+# The readers look a few tokens ahead, and one behind, without checking for the ends.
+_PADDING = 8
+_NO_WORDS, _NO_GAPS = [""] * _PADDING, ["."] * _PADDING
+
+LINKS = " -\t\r\n"
+
+
+class Found(NamedTuple):
+    """What a reader made of the tokens up to `end`. `kind` is "" when they are no entity."""
+
+    end: int
+    terms: tuple[Term, ...]
+    kind: str = ""
+    value: str = ""
+
+
+class Tokens:
+    """A text's tokens in lower case. `gaps[i]` is the spacing and punctuation before `words[i]`."""
+
+    __slots__ = ("count", "ends", "gaps", "language", "numbers", "starts", "text", "words")
+
+    def __init__(self, text: str, language: Language) -> None:
+        folded = (text if text.isascii() else text.translate(_PLAIN)).lower()
+        parts = (_ELIDED_TOKEN if language.code == "fr" else _TOKEN).split(folded)
+        offsets = list(accumulate(map(len, parts)))
+        self.text = text
+        self.language = language
+        self.count = len(parts) // 2
+        self.words: list[str] = parts[1::2] + _NO_WORDS
+        self.gaps: list[str] = parts[::2] + _NO_GAPS
+        self.starts = offsets[::2]
+        self.ends = offsets[1::2]
+        self.numbers: dict[int, Number | None] = {}
+
+    def linked(self, at: int) -> bool:
+        """Whether a token follows the one before it with no punctuation but a hyphen."""
+        return not self.gaps[at].strip(LINKS)
+
+    def next_word(self, at: int) -> str:
+        """The token at `at` if it is linked to the one before, else ""."""
+        return "" if self.gaps[at].strip(LINKS) else self.words[at]
+
+    def ends_phrase(self, at: int) -> bool:
+        """Whether what stands at `at` cannot be a noun counted by the number before it."""
+        word = self.next_word(at)
+        return not word or word in self.language.function_words
+
+    def stands_apart(self, at: int, end: int) -> bool:
+        """Whether no other token touches those from `at` to `end`."""
+        return bool(self.gaps[at] or not at) and bool(self.gaps[end] or not self.words[end])
+
+    def in_capitals(self, at: int) -> bool:
+        """Whether a token is in capitals while the text around it is not."""
+        start, end = self.starts[at], self.ends[at]
+        around = self.text[max(start - 20, 0) : start] + self.text[end : end + 20]
+        return self.text[start:end].isupper() and not around.isupper()
+
+    def remove(self, at: int) -> None:
+        """Takes a token out along with its commas, as if it had not been said."""
+        around = self.gaps[at] + self.gaps.pop(at + 1)
+        self.gaps[at] = ". " if "." in around.replace("...", "") else "- " if around[:2] == "- " else " "
+        if around.endswith(" -"):
+            self.gaps[at] += "-"
+        del self.words[at], self.starts[at], self.ends[at]
+        self.count -= 1
+
+
+def is_numeral(word: str) -> bool:
+    return "." <= word < ":"

@@ -1,0 +1,1 @@
+"""The views. `registry.py` lists them."""

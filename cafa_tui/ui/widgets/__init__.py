@@ -1,0 +1,1 @@
+"""What the views are drawn with."""

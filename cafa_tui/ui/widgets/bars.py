@@ -1,0 +1,57 @@
+"""The lines above and below every view."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from cafa_tui.reports.tables import say
+from cafa_tui.reports.text import counted
+from cafa_tui.ui.keys import BY_NAME
+from cafa_tui.ui.state.app_state import AppState
+from cafa_tui.ui.widgets.lines import clickable, fit, spread
+
+TABS = ("Triage", "Backlog", "Conditions", "Changes", "SQL")
+
+
+def header(state: AppState, current: str, width: int) -> Text:
+    session = state.session
+    who = say(session.reviewer or "no reviewer", "bold" if session.reviewer else "dim")
+    saved = Text(state.state, "bold reverse red" if state.trouble else "")
+    modes = [Text("blind", "bold yellow")] * session.blind + [Text("REVEALED", "bold red")] * session.reveal
+    name = clickable(fit(who, min(who.cell_len, max(width // 7, 11))), "reviewer")
+    right = Text(" · ").join([name, *modes, clickable(saved, "save")]).append(" ")
+    pad = " " * (width >= 100)
+    tabs = [clickable(Text(f"{pad}{tab}{pad}", "bold reverse" * (tab == current)), "view", tab) for tab in TABS]
+    middle = Text(" ").join([Text(), *tabs])
+    # The tabs stay where they are when the state beside them changes.
+    room = max(width - middle.cell_len - max(right.cell_len, width // 7 + 14) - 2, 0)
+    title = say(session.file.name, "bold")
+    size = f" · {counted(session.file.trials, 'trial')} "
+    title.append(size if title.cell_len + len(size) <= room else "", "not bold")
+    return spread(Text.assemble(" ", fit(title, min(title.cell_len, room)), middle), right, width)
+
+
+def _hints(names: Sequence[str], room: int) -> tuple[Text, Sequence[str]]:
+    """As many as fit, and the rest."""
+    line = Text()
+    for place, name in enumerate(names):
+        shown, _, own = name.partition(" ")
+        key = BY_NAME[shown]
+        gap = " " if name.isdigit() and room < 90 else "  "
+        hint = clickable(Text.assemble((key.shown, "bold blue"), f" {own or key.hint}"), key.action, key.argument)
+        if line.cell_len + len(gap) + hint.cell_len > room:
+            return line, names[place:]
+        line.append(gap if place else " ").append(hint)
+    return line, ()
+
+
+def footer(state: AppState, status: str, hints: Sequence[str], width: int) -> list[Text]:
+    """The status line, then the keys. Keys that do not fit stand at the end of the status line."""
+    always, _ = _hints(("?", "q"), width)
+    keys, rest = _hints(hints, width - always.cell_len - 2)
+    count = len(state.notices)
+    alerts = [clickable(Text(f"! {counted(count, 'notice')}", "bold yellow"), "notices")] * bool(count)
+    right = Text("  ").join([Text(), *alerts, *[Text(state.progress, "dim")] * bool(state.progress)])
+    left = Text.assemble(" ", say(state.message, "bold") if state.message else say(status))
+    more, _ = _hints(rest, width - left.cell_len - right.cell_len - 3)
+    return [spread(left, Text.assemble(right, " ", more, " "), width), spread(keys, always.append(" "), width)]
