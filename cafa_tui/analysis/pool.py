@@ -17,7 +17,7 @@ from cafa_tui.db.tasks import CORES
 from cafa_tui.errors import CafaError
 
 T = TypeVar("T")
-_QUEUED = 2  # for each worker, so that it never waits for its next job
+_QUEUED = 3  # for each worker, so that it never waits for its next job
 _WORTH_STARTING = 5_000_000  # bytes
 _IDLE_SECONDS = 30
 _starting = threading.Lock()
@@ -27,12 +27,16 @@ def _prepare_worker(background: bool) -> None:
     """Workers leave ctrl+c to their parent, and make no cycles to collect."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    import_module("cafa_tui.analysis.batch")
+    import_module("cafa_tui.analysis.runner")
     if background:
         # It gives way to the screen, by as many of these means as the system has.
         with suppress(AttributeError, OSError):
             os.nice(19)
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _count(background: bool) -> int:
+    return CORES if background else max(CORES - 1, 1)
 
 
 def _executor(background: bool) -> Executor:
@@ -42,7 +46,7 @@ def _executor(background: bool) -> Executor:
     # The processes that loky starts need the real standard error, which the app has taken over.
     with _starting, redirect_stderr(sys.__stderr__):
         executor: Executor = get_reusable_executor(
-            CORES, timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(background,)
+            _count(background), timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(background,)
         )
         executor.submit(int)
         return executor
@@ -54,14 +58,22 @@ def start_workers(run: Path) -> None:
         _executor(background=False)
 
 
-def shared_out(jobs: Iterable[Callable[[], T]], background: bool) -> Iterator[T]:
-    """The result of each job in turn. Only a few jobs are made ahead, since each holds its trials."""
-    executor = _executor(background)
+def shared_out(jobs: Iterable[Callable[[], T]], count: int, background: bool) -> Iterator[T]:
+    """The result of each of so many jobs in turn. Only a few are made ahead, since each holds its trials."""
+    executor, workers = _executor(background), _count(background)
     waiting: deque[Future[T]] = deque()
     try:
-        for job in jobs:
-            waiting.append(executor.submit(job))
-            if len(waiting) > _QUEUED * CORES:
+        for left, job in zip(range(count, 0, -1), jobs, strict=True):
+            if background or sum(not each.done() for each in waiting) < min(_QUEUED, left) * workers:
+                waiting.append(executor.submit(job))
+            else:
+                # A command works too while its workers are busy. On two cores, `score` is a sixth slower without this.
+                waiting.append(Future())
+                try:
+                    waiting[-1].set_result(job())
+                except Exception as error:  # It is raised in its turn, so that the first fault is the one reported.
+                    waiting[-1].set_exception(error)
+            while waiting and (waiting[0].done() or len(waiting) > (2 if background else 3 * _QUEUED) * workers):
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

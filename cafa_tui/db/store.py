@@ -1,11 +1,12 @@
 """One run's in-memory DuckDB, and the SQL files that it runs."""
 
+import json
 import re
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from importlib import import_module
 from itertools import count
 from pathlib import Path
@@ -21,7 +22,6 @@ from cafa_tui.spreadsheets import FORMULA, PLAIN_NUMBER
 
 QUERIES = Path(import_module("cafa_tui.queries").__path__[0])
 MEMORY_LIMIT = "2800MB"
-_PAINT_SECONDS = 0.015
 _serial = count()
 _MAKING_SCRATCH = threading.Lock()
 
@@ -56,6 +56,16 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def nodes_of(tree: Any) -> Iterator[dict[str, Any]]:
+    waiting = [tree]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, dict):
+            yield node
+        if isinstance(node, dict | list):
+            waiting += node.values() if isinstance(node, dict) else node
+
+
 def table_name(purpose: str) -> str:
     """One that no other table has."""
     return f"{purpose}_{next(_serial)}"
@@ -88,6 +98,19 @@ def scratch_file() -> Iterator[Path]:
         path.unlink(missing_ok=True)
 
 
+def relation_of(table: Table) -> duckdb.DuckDBPyRelation:
+    """A result in a database of its own, which outlives its run."""
+    connection = duckdb.connect()
+    # A number that is masked has become text.
+    masked = [any(isinstance(row[at], str) for row in table.rows) for at in range(len(table.columns))]
+    types = ["text" if is_text else kind for is_text, kind in zip(masked, table.types, strict=True)]
+    connection.execute(f"create table result ({', '.join(f'c{at} {kind}' for at, kind in enumerate(types))})")
+    with connection.appender("result") as appender:
+        appender.append_rows(table.rows)
+    names = ", ".join(f"c{at} as {identifier(name)}" for at, name in enumerate(table.columns))
+    return connection.sql(f"select {names} from result")
+
+
 class Store:
     def __init__(self) -> None:
         self._connection = duckdb.connect(
@@ -104,8 +127,7 @@ class Store:
         self.hide: Callable[[str], str] = partial(re.sub, r"\d{4,}", "•••")
         """Masks the message of a statement that failed on the data, since it may quote any cell."""
         self._local = threading.local()
-        self._deferred: tuple[threading.Thread, threading.Event] | None = None
-        self._fault: BaseException | None = None
+        self.names_in = lru_cache(maxsize=64)(self._names_in)
         self.run(sql("staging/macros", formula=literal(FORMULA), plain_number=literal(PLAIN_NUMBER)))
 
     def seal(self) -> None:
@@ -115,32 +137,26 @@ class Store:
             "set enable_external_access = false; set lock_configuration = true"
         )
 
-    def defer(self, work: Callable[[], None]) -> None:
-        """Makes a change once the screen has been painted. Every later statement, in any thread, waits for it."""
-        needed = threading.Event()
+    def close(self) -> None:
+        self._connection.close()
 
-        def run() -> None:
-            needed.wait(_PAINT_SECONDS)
-            try:
-                work()
-            except BaseException as error:
-                self._fault = error
+    def syntax(self, query: str) -> dict[str, Any]:
+        """DuckDB's parse tree."""
+        try:
+            tree: dict[str, Any] = json.loads(self.value("select json_serialize_sql($typed::text)", typed=query))
+        except RecursionError as error:
+            raise CafaError("That SQL is nested too deeply.", "Make it simpler.") from error
+        return tree
 
-        self._finish_deferred()
-        thread = threading.Thread(target=run)
-        thread.start()
-        self._deferred = thread, needed
-
-    def _finish_deferred(self) -> None:
-        if (deferred := self._deferred) and deferred[0] is not threading.current_thread():
-            deferred[1].set()
-            deferred[0].join()
-        if self._fault:
-            raise self._fault
+    def _names_in(self, query: str) -> frozenset[str]:
+        """The columns and tables that a query names, in lower case."""
+        names: list[str] = []
+        for node in nodes_of(self.syntax(query)):
+            names += [*node.get("column_names", ()), *node.get("using_columns", ()), node.get("table_name", "")]
+        return frozenset(map(str.lower, names))
 
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        self._finish_deferred()
         if not hasattr(self._local, "cursor"):
             self._local.cursor = self._connection.cursor()
         checkpoint(self._local.cursor.interrupt)
@@ -176,8 +192,8 @@ class Store:
         with self._cursor() as cursor:
             cursor.execute(query, parameters)
             rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit + 1)
-            columns = [column[0] for column in cursor.description or ()]
-        return Table(columns, rows[:limit], limit is not None and len(rows) > limit)
+            columns, types = [c[0] for c in cursor.description or ()], [str(c[1]) for c in cursor.description or ()]
+        return Table(columns, rows[:limit], limit is not None and len(rows) > limit, types)
 
     def rows(self, query: str, **parameters: object) -> list[tuple[Any, ...]]:
         return self.table(query, **parameters).rows

@@ -13,7 +13,6 @@ from cafa_tui.errors import CancelledError
 
 T = TypeVar("T")
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
-_LONGEST_HOLD = 0.05  # seconds
 
 
 class Task:
@@ -49,22 +48,6 @@ def checkpoint(interrupt: Callable[[], None] | None = None) -> None:
         task.interrupt = interrupt or task.interrupt
         if task.cancelled:
             raise CancelledError
-
-
-_painted = threading.Event()
-_painted.set()
-
-
-def hold_long_work() -> Callable[[], None]:
-    """Threads share Python's lock evenly, so a key is answered sooner if the rest wait. Returns their release."""
-    _painted.clear()
-    return _painted.set
-
-
-def give_way() -> None:
-    """Long work calls this between its steps, and never with the journal locked."""
-    if not _painted.is_set() and not _painted.wait(_LONGEST_HOLD):
-        _painted.set()
 
 
 @contextmanager

@@ -31,9 +31,8 @@ SCORED_MEANING = ("semantic_wer", "entity_wer", "reference_text_entities", "tran
 # The other names that queries/ gives a meaning to. A column of the file that has one is renamed.
 _TAKEN = (
     *("rowid", "trial_no", "file_tier", "tier_cell", "control_cell", "audio_cell", "spoken_language", "tier_weight"),
-    *("disputed", "second_look", "label_note", "label_owner", "labelled_by", "word_errors", "reference_words"),
-    *("entity_errors", "entity_words", "semantic_errors", "semantic_words", "text_entity_changes"),
-    *("wrong_entities", "given_control", "given_outcome", "guarded_cells", "outcome_inferred", "unconfirmed"),
+    *("disputed", "second_look", "label_note", "label_owner", "labelled_by", "unconfirmed", "is_failure"),
+    *("given_control", "given_outcome", "guarded_cells", "outcome_inferred", "group_name"),
 )
 _KNOWN = {name.replace("_", ""): name for name in REQUIRED + OPTIONAL}
 
@@ -55,7 +54,7 @@ def likeness(headings: Sequence[str]) -> int:
     return len({column_name(heading) for heading in headings if len(heading) < 100} & set(_KNOWN.values()))
 
 
-def name_columns(headings: Sequence[str], file: str) -> list[Column]:
+def name_columns(headings: Sequence[str], file: str, taken: Sequence[str]) -> list[Column]:
     """The columns to keep, under the names that queries use. Refuses a header that is not a run's."""
     columns: dict[str, Column] = {}
     for place, heading in enumerate(headings):
@@ -69,7 +68,7 @@ def name_columns(headings: Sequence[str], file: str) -> list[Column]:
                 "Rename or remove one.",
             )
         name = name or f"column_{place + 1}"
-        while name in columns or name in _TAKEN:
+        while name in columns or name in _TAKEN or name in taken:
             name += "_2"
         columns[name] = Column(name, heading.strip(" \t\ufeff") or name, place)
     missing = [name for name in REQUIRED if name not in columns]

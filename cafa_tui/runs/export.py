@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cafa_tui.db.store import QueryError, Store, identifier, literal, scratch_file
-from cafa_tui.db.tasks import CORES, give_way
+from cafa_tui.db.tasks import CORES
 from cafa_tui.runs.columns import OPTIONAL, REQUIRED, TIER
 from cafa_tui.runs.file import RunFile
 from cafa_tui.spreadsheets import guarded
@@ -48,7 +48,6 @@ def writing_csv(
     parts: list[Future[None]] = []
 
     def write_part(start: int, earlier: Future[None] | None) -> None:
-        give_way()
         with scratch_file() as part:
             copy = f"copy ({rows}) to {literal(str(part))} (format csv, header {not start})"
             try:

@@ -38,6 +38,8 @@ def rescue_of(path: Path) -> Path:
 class RunFile:
     path: Path
     encoding: str
+    taken: tuple[str, ...] = ()
+    """The names of the columns that are worked out, which a column of the file may not have."""
     as_format_1: bool = False
     """Read a workbook or Parquet file as it was when the digests of a journal of format 1 were made."""
     signature: str = ""

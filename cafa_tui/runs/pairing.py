@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cafa_tui.db.store import Store, identifier, literal, sql
 from cafa_tui.runs.file import RunFile
 
+_MOST_COLUMNS = 40
 _MOST_TO_WEIGH = 40_000
 
 
@@ -25,9 +26,10 @@ class Identity(NamedTuple):
 
 def identities_query(file: RunFile, condition: str) -> str:
     # The text said salts each digest, so that a journal by itself does not give a short value away.
+    names = [column.name for column in file.other_columns if not column.name.endswith("_intent")]
     columns = ", ".join(
-        f"""{literal(name + "=")} || left(md5("the salt" || folded({identifier(name)})), 6)"""
-        for name in (column.name for column in file.other_columns if not column.name.endswith("_intent"))
+        f"""{literal(name + "=")} || left(md5(concat("the salt", lower(trim({identifier(name)})))), 6)"""
+        for name in sorted(names, key=lambda name: name != "turn")[:_MOST_COLUMNS]
     )
     if not file.has_repeats:
         return sql("matching/identities", columns=columns or "null", neighbours=condition)

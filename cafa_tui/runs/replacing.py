@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from uuid import uuid4
 
-from cafa_tui.db.tasks import give_way
 from cafa_tui.errors import RunChangedError
 from cafa_tui.runs.file import RunFile, rescue_of, signature
 
@@ -83,7 +82,6 @@ def write_draft(file: RunFile, draft: Path, tiers: dict[int, str], expected: str
             raise RunChangedError(file.name)
         unsynced = 0
         for piece in file.layout_of(stream).rewrite(stream, tiers, file.trials):
-            give_way()
             unsynced += out.write(piece)
             if unsynced > _SLICE:
                 unsynced = 0

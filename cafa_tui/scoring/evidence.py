@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cafa_tui.scoring.confusions import Confusion, find_confusions, masked
 from cafa_tui.scoring.entities.cells import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
+from cafa_tui.scoring.languages.registry import language_code
 from cafa_tui.scoring.masking.masks import HIDDEN, MaskedPair, Masks, hide_text, hide_wholly
 from cafa_tui.scoring.masking.prefilter import is_sensitive, prefilter
 from cafa_tui.scoring.masking.secrets import Secrets, annotated
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from cafa_tui.scoring.meaning.comparing import Meaning, TextEntity
 
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-_LANGUAGES = {"eng": "en", "english": "en", "fra": "fr", "fre": "fr", "french": "fr", "français": "fr"}
 
 
 class Settings(NamedTuple):
@@ -46,13 +46,6 @@ class Step(NamedTuple):
     op: str
     said: Token | None
     heard: Token | None
-
-
-@lru_cache(maxsize=256)
-def language_code(name: str) -> str:
-    """`fr` for `fr-CA`, `FR_fr` or `French`."""
-    code = next(iter(split(name)), "")
-    return _LANGUAGES.get(code, code)
 
 
 def as_cell(entities: Iterable[tuple[str, object]]) -> str:

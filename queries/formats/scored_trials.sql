@@ -2,10 +2,10 @@
 -- worked out is sorted, and then laid beside them.
 select {columns}
 from (
-    select * exclude (attribution, tier_cell) from run where trial_no between $first and $last
+    select * exclude (attribution) from run where trial_no between $first and $last
 ) as cells
 positional join (
-    select {worked_out}, impact_level, tier_cell, trial_no, ({condition})::boolean as "is chosen"
+    select {worked_out}, impact_level, trial_no, ({condition})::boolean as "is chosen"
     from trials
     where trial_no between $first and $last
     order by trial_no

@@ -1,5 +1,5 @@
 -- The labels as they stood at a time. A tier found in the file was there before any decision.
-(
+from (
     from labels where false
     union all by name
     select

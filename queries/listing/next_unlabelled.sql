@@ -2,4 +2,4 @@
 select min(listed.place)
 from (select rowid as place, trial_no from {listing} where rowid between $first and $last) as listed
 join trials using (trial_no)
-where text_control_pass is not null and not audio_task_success and (impact_level is null or unconfirmed)
+where is_failure and (impact_level is null or unconfirmed)

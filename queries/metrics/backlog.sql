@@ -1,9 +1,10 @@
 -- Failures in groups, ranked by consequence: the sum of their tiers' weights.
 -- Beside it stand the ranks that summed WER and summed CEER would give.
+-- Inputs: trials; members (trial_no, name), with a row for each group of each trial; found (trial_no), by a search.
 with failures as not materialized (
-    select trial_no, impact_level, tier_weight, wer, ceer, text_control_pass, label_owner, label_note, ({holding}) as is_found
+    select trial_no, impact_level, tier_weight, wer, ceer, text_control_pass, label_owner, label_note, trial_no in (from found) as is_found
     from trials
-    where text_control_pass is not null and not audio_task_success
+    where is_failure
 ),
 
 groups as (
@@ -23,7 +24,7 @@ groups as (
         min(trial_no) as first_trial,
         bool_or(is_found) as is_found
     from failures
-    left join ({members}) as members using (trial_no)
+    left join members using (trial_no)
     group by all
 )
 
@@ -45,6 +46,5 @@ select
     note,
     count(*) over () as groups
 from groups
-where is_found or contains(lower(name), $text)
+where is_found
 order by coalesce(consequence, 0) desc, unlabelled desc, trials desc, first_trial, name
-limit {limit}

@@ -1,10 +1,10 @@
 -- The tests that speech fails most, with their worst trial under each value of a column.
+-- Inputs: chosen_trials.
 with cells as not materialized (
     select
         trial_no, test_id, attribution, impact_level,
-        coalesce({value}::text, '') as value,
-        attribution in ('SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST') as failed
-    from trials
+        coalesce(group_name::text, '') as value, is_failure as failed
+    from chosen_trials
 ),
 
 tests as (
@@ -15,7 +15,7 @@ tests as (
     from cells
     group by test_id
     order by failures desc, first_trial
-    limit {limit}
+    limit 1000
 )
 
 select

@@ -1,18 +1,19 @@
 -- ASR-IFR's 95% interval, overall and for each value. One test under six conditions is not six independent
 -- observations, so Wilson's formula takes Kish's effective sample size: the trials divided by the design effect.
+-- Inputs: chosen_trials.
 with cells as (
     select
-        coalesce({value}::text, '') as value, hash(test_id) as test, count(*) as size,
+        group_name::text as value, hash(test_id) as test, count(*) as size,
         count_if(text_control_pass and not audio_task_success) as hits
-    from trials
-    where text_control_pass is not null and audio_task_success is not null and {condition}
+    from chosen_trials
+    where attribution <> 'INCOMPLETE'
     group by all
 ),
 
 tests as (
     select null as value, sum(size) as size, sum(hits) as hits from cells group by test
     union all
-    select value, size, hits from cells where {grouped}
+    select value, size, hits from cells where value is not null
 ),
 
 sums as (

@@ -1,12 +1,14 @@
 -- Every metric of a set of trials, then of each value among them. docs/metrics.md defines them.
 -- Incomplete trials enter none.
+-- Inputs: chosen_trials.
 -- Alike trials are summed first, so that the many filters below run on a few rows.
 with alike as (
     select
-        coalesce({value}::text, '') as value,
+        coalesce(group_name::text, '') as value,
         text_control_pass as text_passes,
         audio_task_success as audio_passes,
         tier_weight is not null as labelled,
+        is_failure,
         unconfirmed,
         count(*) as trials,
         min(trial_no) as first_trial,
@@ -21,8 +23,7 @@ with alike as (
         count(semantic_wer) as with_meaning,
         sum(entity_errors) as entity_errors,
         sum(entity_words) as entity_words
-    from trials
-    where {condition}
+    from chosen_trials
     group by all
 ),
 
@@ -30,7 +31,7 @@ chosen as (
     select
         * replace (stripped(value) as value),
         text_passes is not null and audio_passes is not null as complete,
-        text_passes is not null and not audio_passes as failed,
+        is_failure as failed,
         text_passes and not audio_passes as speech
     from alike
 ),

@@ -1,5 +1,6 @@
 -- For each two reviewers, how often they gave each two tiers to one trial.
 -- A reviewer's vote is their last word on a trial. Settling a dispute, or copying a tier, is no vote.
+-- Inputs: journal.
 with votes as (
     select trial_no, reviewer, arg_max_null(opinion(opinions, reviewer), id) as tier
     from journal

@@ -3,5 +3,5 @@ select
     trial_no, test_id, condition, impact_level,
     coalesce(label_owner, default_owner(attribution)) as owner, reference_text, asr_transcript, label_note
 from trials
-where attribution in ('SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST') and impact_level in ('L3', 'L4')
+where is_failure and impact_level in ('L3', 'L4')
 order by impact_level desc, trial_no

@@ -6,6 +6,6 @@ select
     count(*) filter (impact_level = 'L4') as critical,
     round(sum(tier_weight), 2) as consequence
 from trials
-where attribution in ('SPEECH_ATTRIBUTABLE', 'DOWNSTREAM_OR_TEST')
+where is_failure
 group by all
 order by round(sum(tier_weight), 2) desc nulls last, owner

@@ -4,13 +4,14 @@
 select string_agg(concat_ws(
     chr(31),
     trial_no,
-    if(audio_task_success is false, '1', '0'),
+    if(is_failure, '1', '0'),
     unseparated(reference_text),
     unseparated(asr_transcript),
     unseparated(coalesce(expected_entities_json, '')),
     unseparated(coalesce(predicted_entities_json, '')),
     unseparated(spoken_language),
     guarded_cells
+    {inputs}
 ), chr(31))
 from run
 where {condition}

@@ -65,7 +65,7 @@ create macro as_number(cell) as case
     when isfinite(try_cast(replace(cell::text, ',', '.') as double)) then replace(cell::text, ',', '.')::double
 end;
 
-create macro may_hold_entities(cell) as starts_with(cell, '{') or starts_with(cell, '[') or contains(cell, '=');
+create macro may_hold_entities(cell) as ascii(cell) in (91, 123) or contains(cell, '=');
 
 create macro unseparated(cell) as if(contains(cell, chr(31)), replace(cell, chr(31), ' '), cell);
 create macro separated(joined) as string_split(joined, chr(31));
@@ -123,6 +123,6 @@ create macro format_1_evidence(said, heard, expected_intent, predicted_intent, c
 
 create macro has_twins(traits) as split_part(traits, ' ', 1) <> '1/1';
 
-create macro is_rounded(cell) as if(strlen(cell) < 16 and contains(cell, 'E+'), regexp_matches(cell, '^\d[\d.,]*E'), false);
+create macro is_rounded(cell) as strlen(cell) < 16 and cell like '_%E+__' and ascii(cell) between 48 and 57;
 
 create macro opinion(opinions, reviewer) as (opinions::json::map(text, text))[reviewer];

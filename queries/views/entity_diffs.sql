@@ -1,4 +1,5 @@
 -- One row for each entity of each trial: annotated where the run has entity cells, else read from the texts.
+-- Inputs: entity_rows, run.
 select
     trial_no,
     run.test_id,

@@ -1,5 +1,6 @@
 """A spreadsheet's cells, as the person who saved it saw them."""
 
+import csv
 import json
 import re
 import zipfile
@@ -7,7 +8,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from cafa_tui.db.store import Store, scratch_file
 from cafa_tui.errors import CafaError
+from cafa_tui.runs.columns import likeness
+from cafa_tui.runs.file import RunFile
+from cafa_tui.runs.formats import delimited
 
 Sheet = list[list[str]]
 # A format such as 0000 or 000-0000 shows leading zeros that the stored number does not have.
@@ -80,3 +85,16 @@ def read_sheet(
             for column in range(left, min(right + 1, len(cells))):
                 cells[column] = rows[top][left]
     return rows, names
+
+
+def read(store: Store, file: RunFile) -> None:
+    rows, runs = read_sheet(file.real, likeness, enough=6, as_stored=file.as_format_1)
+    if len(runs) > 1:
+        file.notices.append(f"Only the sheet {runs[0]!r} was read. Save {runs[1]!r} as a file of its own to read it.")
+    with scratch_file() as path:
+        with path.open("w", encoding="utf-8", newline="") as out:
+            csv.writer(out).writerows(rows)
+        sheet = RunFile(file.path, "utf-8", file.taken)
+        sheet.real = path
+        delimited.read(store, sheet)
+        file.columns = sheet.columns

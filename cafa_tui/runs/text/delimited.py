@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TextIO
 
-from cafa_tui.db.tasks import give_way
 from cafa_tui.errors import CafaError
 from cafa_tui.model import ROW_LIMIT
 from cafa_tui.runs.columns import TIER, column_name, likeness
@@ -217,7 +216,6 @@ class Layout:
         """How many lines follow the header, blank ones at the end aside."""
         count = 0
         for first, lines in self._blocks(stream):
-            give_way()
             while lines and lines[-1].isspace():
                 lines.pop()
             count = first + len(lines) - 1 if lines else count

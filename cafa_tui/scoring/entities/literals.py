@@ -4,15 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from cafa_tui.scoring.languages.english import ENGLISH
-from cafa_tui.scoring.languages.french import FRENCH
-from cafa_tui.scoring.languages.language import Language, wordset
+from cafa_tui.scoring.languages.language import wordset
+from cafa_tui.scoring.languages.registry import language_of
 from cafa_tui.scoring.meaning import codes, dates, money, times
 from cafa_tui.scoring.meaning.numbers import number_at
 from cafa_tui.scoring.meaning.tokens import Found, Tokens
 
-_DECIMAL_COMMA = wordset("bg ca cs da de el es et fi hr hu id it lt lv nb nl no pl pt ro ru sk sl sr sv tr uk vi")
-_NEUTRAL = Language(), Language(decimal_comma=True)
 _MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?$")
 _YEAR_AND_MONTH = re.compile(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
 _RANGE = re.compile(r"(\d) ?[-–] ?([1-9]\d?)")
@@ -22,10 +19,6 @@ _GROUPED_DIGITS = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d\d(?:\.\d\d){4}|\d\d?-\d\d?
 _CODE = re.compile(r"(?=.*[0-9])(?!.*[a-z]{5})[a-z0-9]+(?:[ -][a-z0-9]+)+")
 _PERCENT = (["%"], ["percent"], ["per", "cent"], ["pour", "cent"], ["pourcent"])
 _WEEKDAYS = wordset("mon tue wed thu fri sat sun")
-
-
-def language_of(code: str) -> Language:
-    return ENGLISH if code == "en" else FRENCH if code == "fr" else _NEUTRAL[code in _DECIMAL_COMMA]
 
 
 def read_literal(text: str, code: str) -> tuple[str, str]:

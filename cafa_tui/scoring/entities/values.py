@@ -4,6 +4,8 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from cafa_tui.scoring.languages.registry import language_of
+
 _CACHED_LENGTH = 200
 _new = tuple.__new__  # half the cost of calling Value
 
@@ -35,8 +37,6 @@ def canonical(value: str, language: str = "en") -> Value:
 
 @cache
 def _number_words(language: str) -> frozenset[str]:
-    from cafa_tui.scoring.entities.literals import language_of
-
     known = language_of(language)
     return known.cardinals.union(known.ordinals, known.scales, known.zeros, known.repeaters)
 

@@ -1,6 +1,6 @@
 """English, as callers speak it and recognisers write it."""
 
-from cafa_tui.scoring.languages.language import CURRENCIES, Language, drawn_out, phrases, table, wordset
+from cafa_tui.scoring.languages.language import CURRENCIES, Language, drawn_out, numbered, phrases, table, wordset
 
 _MONTHS = """january jan, february feb, march mar, april apr, may, june jun, july jul, august aug,
     september sep sept, october oct, november nov, december dec"""
@@ -59,6 +59,15 @@ _ACTIONS = """activate activated activating, add added adding, approve approved,
 
 ENGLISH = Language(
     code="en",
+    names=wordset("eng english"),
+    reads_meaning=True,
+    respelled={"naught": "zero", "a": "one"},
+    spoken_numbers=numbered(
+        "zero/oh/o/nought one two three four five six seven eight nine ten eleven twelve thirteen", 0
+    )
+    | numbered("fourteen fifteen sixteen seventeen eighteen nineteen", 14)
+    | numbered("twenty thirty forty/fourty fifty sixty seventy eighty ninety", 20, 10),
+    numbers_only_here=wordset("o"),
     cardinals=wordset("""zero nought naught one two three four five six seven eight nine ten eleven twelve thirteen
         fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fourty fifty sixty seventy eighty
         ninety hundred thousand million billion"""),

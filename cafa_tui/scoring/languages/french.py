@@ -1,6 +1,6 @@
 """French, as callers speak it and recognisers write it. An elided word keeps its apostrophe: `l'`, `qu'`."""
 
-from cafa_tui.scoring.languages.language import CURRENCIES, Language, drawn_out, phrases, table, wordset
+from cafa_tui.scoring.languages.language import CURRENCIES, Language, drawn_out, numbered, phrases, table, wordset
 
 _MONTHS = """janvier janv jan, février fevrier févr fév fev, mars, avril avr, mai, juin, juillet juil, août aout,
     septembre sep, octobre oct, novembre nov, décembre decembre déc dec"""
@@ -14,6 +14,14 @@ _VERBS = """activer ajouter annuler augmenter bloquer changer clôturer confirme
 
 FRENCH = Language(
     code="fr",
+    names=wordset("fra fre french français"),
+    reads_meaning=True,
+    respelled={"zero": "zéro"},
+    spoken_numbers=numbered(
+        "zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize", 0
+    )
+    | numbered("vingt/vingts trente quarante cinquante soixante septante huitante/octante nonante", 20, 10),
+    numbers_only_here=wordset("un"),
     decimal_comma=True,
     cardinals=wordset("""zéro zero un une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze
         quinze seize vingt vingts trente quarante cinquante soixante septante huitante octante nonante cent cents

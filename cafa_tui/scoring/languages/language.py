@@ -12,6 +12,11 @@ def wordset(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def numbered(words: str, start: int, step: int = 1) -> dict[str, int]:
+    """Spellings of one number stand together, with slashes between them."""
+    return {word: start + step * place for place, forms in enumerate(words.split()) for word in forms.split("/")}
+
+
 def drawn_out(sounds: str) -> frozenset[str]:
     """Each sound, and the same with its last letter held: "um", "umm", "ummm"."""
     return frozenset(sound + sound[-1] * held for sound in sounds.split() for held in range(5))
@@ -44,9 +49,14 @@ class Language(NamedTuple):
     """The words of one language, by the part that they play. The defaults are what holds in any language."""
 
     code: str = ""
+    names: frozenset[str] = frozenset()  # what else a run may call it
+    reads_meaning: bool = False  # it has enough of the words below for its texts to be analysed
     decimal_comma: bool = False
 
     # Numbers
+    spoken_numbers: Mapping[str, int] = {}  # for masking, which looks for those of every language
+    numbers_only_here: frozenset[str] = frozenset()  # those of them that are ordinary words in another language
+    respelled: Mapping[str, str] = {}  # for text2num, which knows only one spelling
     cardinals: frozenset[str] = frozenset()
     ordinals: frozenset[str] = frozenset()
     ordinal_suffixes: frozenset[str] = frozenset()

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from cafa_tui.scoring.languages.english import ENGLISH
-from cafa_tui.scoring.languages.french import FRENCH
 from cafa_tui.scoring.languages.language import Term
+from cafa_tui.scoring.languages.registry import language_of
 from cafa_tui.scoring.meaning.equivalence import count_errors, counted
 from cafa_tui.scoring.meaning.lexicon import Lexicon
 from cafa_tui.scoring.meaning.reader import Reader, TextEntity
@@ -16,7 +15,6 @@ from cafa_tui.scoring.words import splitting as words
 
 __all__ = ["Meaning", "TextEntity", "analyse"]
 
-_LANGUAGES = {"en": ENGLISH, "fr": FRENCH}
 _CACHED_LENGTH = 500
 _BARE = ("digits", "amount", "number")  # the kinds that a number with no currency can have, the most telling first
 
@@ -42,7 +40,7 @@ class _Text(NamedTuple):
 
 def analyse(said: str, heard: str, language: str, lexicon: Lexicon) -> Meaning | None:
     """Compares two texts. None in a language that is not analysed."""
-    if language not in _LANGUAGES:
+    if not language_of(language).reads_meaning:
         return None
     reader = _reader(language, lexicon)
     first = (_remembered if len(said) < _CACHED_LENGTH else _read)(said, reader)
@@ -53,14 +51,14 @@ def analyse(said: str, heard: str, language: str, lexicon: Lexicon) -> Meaning |
     if first.counted or second.counted:
         errors = count_errors(first.terms, second.terms, first.counted, second.counted)
     else:
-        errors = _lost_assent(first.terms, second.terms, _LANGUAGES[language].yes)
+        errors = _lost_assent(first.terms, second.terms, language_of(language).yes)
     entities = _with_one_kind(first.entities, second.entities)
     return Meaning(*entities, _entity_errors(first, second), len(first.inside), errors, len(first.counted))
 
 
 @lru_cache(maxsize=8)
 def _reader(language: str, lexicon: Lexicon) -> Reader:
-    return Reader(_LANGUAGES[language], lexicon)
+    return Reader(language_of(language), lexicon)
 
 
 def _read(text: str, reader: Reader) -> _Text:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cafa_tui.errors import CafaError
+from cafa_tui.scoring.languages.registry import LANGUAGES
 
-LANGUAGES = ("en", "fr")
 _LISTS = ("negations", "fillers", "remove")
 _NAMED_LISTS = ("actions", "accounts", "same")
 
@@ -33,8 +33,10 @@ def build_lexicon(overrides: Mapping[str, object]) -> Lexicon:
     """Checks a policy's `[words]` table."""
     entries: list[Entry] = []
     for language, lists in overrides.items():
-        if language not in LANGUAGES:
-            raise CafaError(f"Unknown key words.{language}.", "Put word lists under [words.en] or [words.fr].")
+        if language not in (known := [code for code, each in LANGUAGES.items() if each.reads_meaning]):
+            raise CafaError(
+                f"Unknown key words.{language}.", f"Put word lists under [words.{'] or [words.'.join(known)}]."
+            )
         if not isinstance(lists, Mapping):
             raise CafaError(f"words.{language} is not a table.", f"Write [words.{language}] and put lists under it.")
         for key, value in lists.items():

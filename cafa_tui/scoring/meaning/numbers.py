@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cafa_tui.scoring.languages.language import SYMBOLS
+from cafa_tui.scoring.languages.registry import language_of
 from cafa_tui.scoring.meaning.tokens import Tokens
 
 _LONGEST = 40  # characters; a longer numeral is an identifier, on which no sum is done
@@ -14,7 +15,6 @@ _GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:,[0-9]{2})*([,.'])[0-9]{3}(?:\2[0-9]{
 _DECIMAL = re.compile(r"([0-9]*)[.,]([0-9]+)")
 _LAST_GROUP = re.compile(r"[0-9]{3}(?:[.,][0-9]+)?")
 _SUFFIXES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "md": 10**9}
-_RESPELLED = {"en": {"naught": "zero", "a": "one"}, "fr": {"zero": "zéro"}}
 
 
 class Number(NamedTuple):
@@ -121,7 +121,7 @@ def _convert(phrase: str, code: str) -> str:
     """The digits of a phrase that is exactly one number, else ""."""
     from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
-    respelled = _RESPELLED[code]
+    respelled = language_of(code).respelled
     written = alpha2digit(" ".join(respelled.get(word, word) for word in phrase.split()), code, 0)
     match = re.fullmatch(r"(0|[1-9][0-9]*)[^\W\d]*", written)
     return match[1] if match else ""

@@ -77,7 +77,7 @@ def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phr
     aside = merged("fillers", {phrase: phrase for phrase in (*language.fillers, *language.articles, *_SIGNS)})
     for words in aside.keys() | assents.keys():
         written = "".join(words).replace("'", "")
-        also = (language.yes,) * (words in assents) + ("0", "o") * (written in language.zeros)
+        also = ((language.yes,) if words in assents else ()) + (("0", "o") if written in language.zeros else ())
         also += ("1",) * (written in language.ones and written in language.cardinals)
         forms[words] = (_SIGNS.get(written, ("", written, *also)),)
     for domain in _DOMAINS:  # an address is the same with its last dots left out

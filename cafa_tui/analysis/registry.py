@@ -1,0 +1,12 @@
+"""Every analysis, in the order in which the app works them out."""
+
+from cafa_tui.analysis import confusions, entities, masks, meanings, scores
+
+ANALYSES = (
+    scores.SCORES,
+    confusions.CONFUSIONS,
+    entities.FAILED_ENTITIES,
+    masks.MASKS,
+    meanings.MEANINGS,
+    entities.OTHER_ENTITIES,
+)
