@@ -37,9 +37,46 @@ class Table:
     columns: list[str]
     rows: list[tuple[Any, ...]]
     truncated: bool = False
+    types: list[str] = field(default_factory=list)
 
     def records(self) -> list[Row]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """The fields of `cafa-tui score`. docs/metrics.md defines them, and what is undefined is None."""
+
+    n: int
+    wer: float | None
+    intent_accuracy: float | None
+    text_control_accuracy: float | None
+    asr_ifr: float | None
+    ceer: float | None
+    cier: float | None
+    speech_attributable_count: int
+    healthy_count: int
+    downstream_or_test_count: int
+    context_or_oracle_count: int
+    incomplete_count: int
+    asr_ifr_low: float | None
+    asr_ifr_high: float | None
+    conditional_asr_ifr: float | None
+    pooled_wer: float | None
+    ceer_reference_count: int | None
+    labelled_count: int
+    speech_cier: float | None
+    speech_labelled_count: int
+    unlabelled_failure_count: int
+    disputed_count: int
+    cier_suite_low: float | None
+    cier_suite_high: float | None
+    unconfirmed_count: int
+    cier_confirmed_low: float | None
+    cier_confirmed_high: float | None
+    semantic_wer: float | None = None
+    semantic_count: int | None = None
+    entity_wer: float | None = None
 
 
 @dataclass(frozen=True)

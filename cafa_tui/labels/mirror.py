@@ -45,6 +45,23 @@ class LabelMirror:
         if self.journal.exists():
             self.reconcile(check=True)
             self._change_notices = change_notices(store)
+        self._told = self.arrived
+
+    @property
+    def unsaved(self) -> bool:
+        return not self.read_only and not self.holds_back and self.last > self.checked
+
+    @property
+    def overwritten(self) -> bool:
+        """Something has written the file since it was last looked at, so it may lack labels that were saved."""
+        return not self.read_only and self.file.current_signature() not in (None, self.file.signature)
+
+    def poll(self) -> bool:
+        """Takes in other people's labels, and says if there were any. Raises RunChangedError on an outside change."""
+        if not self.sync() and self.file.current_signature():
+            raise RunChangedError(self.file.name)
+        told, self._told = self._told, self.arrived
+        return told != self._told
 
     @property
     def holds_back(self) -> bool:
@@ -153,13 +170,9 @@ class LabelMirror:
                 ]
                 journal.add_entries(entries)
 
-            def mirror() -> None:
+            if entries:
                 self.store.append("journal", entries)
                 self._apply(first - 1)
-
-            if entries:
-                # The label is safe now, so the screen need not wait for the mirror.
-                self.store.defer(mirror)
             self.last, self._upgraded = self.last + len(entries), True
             return range(first + len(upgrades), self.last + 1)
 

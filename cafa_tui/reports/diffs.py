@@ -33,7 +33,7 @@ def sentence(trial: Trial, side: int, room: int | None = None) -> Text:
     if room is not None:
         first = next((place for place, step in enumerate(steps) if step.op != "="), 0)
         start = max(first - 3, 0) if max(map(cell_len, trial.evidence.texts)) + 8 > room else 0
-        steps, text = steps[start : start + room], Text("…" * bool(start))
+        steps, text = steps[start : start + room], Text("…" if start else "")
     spoken = [(step, token) for step in steps if isinstance(token := step[side + 1], Token)]
     for wrong, group in groupby(spoken, lambda pair: pair[0].op != "="):
         for place, (step, token) in enumerate(group):
@@ -71,7 +71,7 @@ def _columns(steps: list[Step]) -> Iterator[tuple[Text, Text, Text]]:
         if place > expected:
             yield Text(f"…{place - expected:,} more…", "dim"), Text("…", "dim"), Text()
         for step in steps[place : place + 1]:
-            mark = "" if step.op == "=" else step.op + "!" * is_critical(step)
+            mark = "" if step.op == "=" else step.op + ("!" if is_critical(step) else "")
             yield _word(step, 0), _word(step, 1), Text(mark, "bold" if is_critical(step) else "dim")
         expected = place + 1
 
@@ -93,7 +93,7 @@ class Alignment:
                 used = 0
             for line, part in zip(blocks[-1], column, strict=True):
                 part.truncate(width, overflow="ellipsis")
-                line.append(" " * bool(used)).append(part).append(" " * (width - part.cell_len))
+                line.append(" " if used else "").append(part).append(" " * (width - part.cell_len))
             used += width + 1
         for line in (line for block in blocks for line in block):
             line.no_wrap = True

@@ -66,7 +66,7 @@ def _quadrants(metrics: Row, owners: Mapping[str, str]) -> Table:
 
 
 def _groups(column: str, groups: list[Row]) -> Table:
-    meaning = ["Semantic WER/over"] * ("semantic_wer" in groups[0])
+    meaning = ["Semantic WER/over"] if "semantic_wer" in groups[0] else []
     longest = max(group["asr_ifr"] or 0 for group in groups)
     rows = [
         [
@@ -143,7 +143,7 @@ def paired_sentence(paired: Row) -> str:
     )
 
 
-def verdict_tables(verdict: Verdict, lists: Mapping[str, tuple[int, list[Row]]]) -> Group:
+def verdict_tables(verdict: Verdict) -> Group:
     rows = map(check_cells, verdict.checks)
     parts: list[RenderableType] = [verdict_line(verdict), say(verdict.next_step), ""]
     parts += [table(["Check", "Baseline", "Candidate", "Change", "Limit", "Result"], rows, right=range(1, 5)), ""]
@@ -151,7 +151,9 @@ def verdict_tables(verdict: Verdict, lists: Mapping[str, tuple[int, list[Row]]])
     parts += [say(f"CIER uses {verdict.custom_weights}")] if verdict.custom_weights else []
     parts += map(say, verdict_remarks(verdict))
     parts += ["", paired_sentence(verdict.paired)] if verdict.paired else []
-    for title, (count, trials) in lists.items():
+    titles = {"new_high_risk": "New high-risk failures", "new_critical": "New L4 failures"}
+    for key, trials in verdict.trials.items():
+        title, count = titles.get(key, key.capitalize()), verdict.paired[f"{key}_count"]
         named = ", ".join(f"{trial['test_id']} {trial['condition']}" for trial in trials)
         more = f", and {count - len(trials):,} more (--json lists all)" if count > len(trials) else ""
         parts += [Text.assemble((f"{title}: ", "bold"), say(named + more))] if count else []
@@ -172,9 +174,9 @@ def plan_lines(plan: Plan, weights: str) -> Table:
                 f"{plan.changed_evidence:,} need a new look, {plan.changed_failures:,} of them failures",
             )
         )
-    rows.append(("To change", f"{len(plan.changes):,}" + f" ({tiers})" * bool(tiers)))
+    rows.append(("To change", f"{len(plan.changes):,}" + (f" ({tiers})" if tiers else "")))
     rows += [("CIER before", figures.cier_sentence(plan.before)), ("CIER after", figures.cier_sentence(plan.after))]
-    return table(["", ""], [(Text(name, "bold"), text) for name, text in rows + [("", weights)] * bool(weights)])
+    return table(["", ""], [(Text(name, "bold"), text) for name, text in rows + ([("", weights)] if weights else [])])
 
 
 def merge_lines(merge: Merge) -> Table:
@@ -204,7 +206,7 @@ def history_table(entries: list[Row], with_trial: bool = True) -> Table:
             entry["owner"] and f"owner {entry['owner']}",
             entry["origin"] if entry["reviewer"] == "(file)" else entry["origin"] and f"from {entry['origin']}",
         ]
-        trial = [f"{entry['test_id']} {entry['condition']}"] * with_trial
+        trial = [f"{entry['test_id']} {entry['condition']}"] if with_trial else []
         return [
             entry["time"][:19].replace("T", " "),
             entry["reviewer"],
@@ -213,7 +215,7 @@ def history_table(entries: list[Row], with_trial: bool = True) -> Table:
             "; ".join(filter(None, remarks)),
         ]
 
-    made = table(["Time (UTC)", "Reviewer", *["Trial"] * with_trial, "Tier", "Remarks"], map(row, entries))
+    made = table(["Time (UTC)", "Reviewer", *(["Trial"] if with_trial else []), "Tier", "Remarks"], map(row, entries))
     made.columns[-2].no_wrap = True
     return made
 
@@ -225,7 +227,7 @@ def agreement_tables(pairs: list[Agreement]) -> Group:
         parts += [
             say(f"{first} and {second} agree on {pair.agreed:,} of {counted(pair.trials, 'trial')}", "bold"),
             f"Cohen's kappa {decimal(pair.kappa)}; weighted {decimal(pair.linear_kappa)} (linear), "
-            f"{decimal(pair.quadratic_kappa)} (quadratic)" + "; too few trials to go by" * (pair.trials < 10),
+            f"{decimal(pair.quadratic_kappa)} (quadratic)" + ("; too few trials to go by" if pair.trials < 10 else ""),
             table(
                 [f"{first} ↓  {second} →", *TIERS],
                 ([t, *r] for t, r in zip(TIERS, pair.table, strict=True)),

@@ -45,12 +45,12 @@ def entities_sentence(trial: Trial) -> str:
 
 def meaning_sentence(trial: Trial) -> str:
     if trial.evidence.meaning is None:
-        return f"not analysed: {trial['spoken_language']} is neither English nor French"
+        return f"not analysed: {trial['spoken_language']} has no rules"
     return f"semantic WER {percent(trial['semantic_wer'])}, entity WER {percent(trial['entity_wer'])}"
 
 
 def _heading(title: str, remark: str = "") -> Rule:
-    return Rule(Text.assemble((title, "bold"), say(f"  {remark}" * bool(remark))), align="left", style="dim")
+    return Rule(Text.assemble((title, "bold"), say(f"  {remark}" if remark else "")), align="left", style="dim")
 
 
 def _summary(page: Drilldown) -> Table:
@@ -80,7 +80,7 @@ def _summary(page: Drilldown) -> Table:
 
 
 def _entity_table(rows: list[EntityRow], headings: list[str]) -> list[RenderableType]:
-    more = [f"{len(rows) - _MOST_ROWS:,} more; show --json has them all."] * (len(rows) > _MOST_ROWS)
+    more = [f"{len(rows) - _MOST_ROWS:,} more; show --json has them all."] if len(rows) > _MOST_ROWS else []
     rows = sorted(rows, key=lambda row: not COSTS[row.status])[:_MOST_ROWS] if more else rows
     cells = [
         [row.name, row.expected or "∅", row.predicted or "∅", status_text(row), COSTS[row.status]][: len(headings)]
@@ -91,7 +91,7 @@ def _entity_table(rows: list[EntityRow], headings: list[str]) -> list[Renderable
 
 def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -> Table:
     def name(trial: Trial) -> str:
-        return f"{trial['test_id']} " * with_test + str(trial["condition"])
+        return (f"{trial['test_id']} " if with_test else "") + str(trial["condition"])
 
     rows = [
         [
@@ -138,9 +138,9 @@ def context_sections(page: Drilldown) -> Group:
     if trial.changes and trial["audio_task_success"] is False:
         count = "still being looked for" if page.similar_count is None else counted(page.similar_count, "other")
         parts += [_heading("Failures with the same confusion", count)]
-        parts += [_trial_table(page.similar, trial, with_test=True)] * bool(page.similar) + [""]
+        parts += ([_trial_table(page.similar, trial, with_test=True)] if page.similar else []) + [""]
     parts += [_heading("Label history", "" if page.history else "none")]
-    parts += [history_table(page.history, with_trial=False)] * bool(page.history) + [""]
+    parts += ([history_table(page.history, with_trial=False)] if page.history else []) + [""]
     columns = [(Text(name, "dim"), value[:2000] or UNDEFINED) for name, value in page.columns.items()]
     return Group(*parts, _heading("Other columns"), table(["", ""], columns))
 

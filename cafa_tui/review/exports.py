@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from cafa_tui.analysis.runner import SCORES, needed_by
 from cafa_tui.db.store import sql
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Table
@@ -17,7 +16,6 @@ from cafa_tui.runs.export import in_parts, run_columns, writing_csv
 from cafa_tui.runs.replacing import copy_access, draft_beside, why_not_written
 from cafa_tui.spreadsheets import as_csv
 
-_UNREAD = ", run.control_cell, run.audio_cell, if(blind_reviewer() is null, run.tier_cell, null) as tier_cell"
 _PART = 100_000
 _LABEL_COLUMNS = ("labelled_by", "label_owner", "label_note")
 
@@ -61,13 +59,11 @@ def write_text(session: Session, path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
-def write_verdict(runs: list[Session], inputs: list[Path], path: Path, text: str) -> None:
+def write_verdict(inputs: list[Path], path: Path, text: str) -> None:
     """It holds no trial's text, and its sides may be summaries, so it is an ordinary file."""
-    for run in runs:
-        check_output(run, path)
     try:
-        if path.exists() and any(map(path.samefile, inputs)):
-            raise CafaError(f"{path} would overwrite a side of the comparison.", "Choose another name.")
+        if path.suffix.lower() in (".toml", ".sqlite") or (path.exists() and any(map(path.samefile, inputs))):
+            raise CafaError(f"{path} would overwrite a run, its labels or its policy.", "Choose another name.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")
     except OSError as error:
@@ -80,12 +76,12 @@ def writing_scored_trials(session: Session, path: Path, condition: str, meaning:
     worked_out = SCORED + SCORED_MEANING * meaning
     columns = run_columns(session.file, worked_out)
     query = sql("formats/scored_trials", columns=columns, worked_out=", ".join(worked_out), condition=condition)
-    needs = needed_by(query)
+    needs = session.needs(query)
     # A condition may look at other trials. The rest of a row depends on its own, and is written as it is scored.
-    session.analysis.ensure(needed_by(condition))
-    rows = session.scoped(query, needs=(), more=_UNREAD, **{each.table: each.table for each in needs})
+    session.run.analysis.ensure(session.needs(f"select {condition}"))
+    rows = session.scoped(query, needs, wait=False)
     with output(session, path) as draft, writing_csv(session.store, rows, session.file.trials, draft) as ready:
-        session.analysis.ensure(needs, ready)
+        session.run.analysis.ensure(needs, ready)
         yield
 
 
@@ -100,8 +96,12 @@ def write_listing(listing: Listing, path: Path) -> None:
     """The trials as the screen lists them, masked as the screen masks them."""
     session = listing.session
     columns = run_columns(session.file, [*SCORED, *_LABEL_COLUMNS], guard=False)
-    query = f"select {columns} from trials join {listing.table} as listed using (trial_no) where true"
-    rows = session.scoped(in_parts(query, "listed.rowid + 1"), needs=[SCORES], more=_UNREAD)
+    typed = "null" if session.viewer.blind else "tier_cell"
+    unread = f"select trial_no, control_cell, audio_cell, {typed} as tier_cell from run"
+    query = (
+        f"select {columns} from trials join ({unread}) using (trial_no) join {listing.table} as listed using (trial_no)"
+    )
+    rows = session.scoped(in_parts(f"{query} where true", "listed.rowid + 1"))
     parts = (
         session.store.table(rows, first=start + 1, last=start + _PART) for start in range(0, listing.count or 1, _PART)
     )

@@ -3,11 +3,9 @@
 The store is also sealed against files, extensions and settings. This check comes first because it can say why.
 """
 
-import json
-from collections.abc import Iterator
 from typing import Any
 
-from cafa_tui.db.store import QueryError
+from cafa_tui.db.store import QueryError, nodes_of
 from cafa_tui.errors import CafaError
 from cafa_tui.review.session import VIEWS, Session
 
@@ -15,27 +13,14 @@ _TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tre
 _REMEDY = f"SQL here is read-only: one SELECT over {', '.join(VIEWS)}."
 
 
-def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
-    waiting = [tree]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, dict):
-            yield node
-        if isinstance(node, dict | list):
-            waiting += node.values() if isinstance(node, dict) else node
-
-
 def check_query(session: Session, query: str) -> list[dict[str, Any]]:
     """Returns the nodes of the query's syntax tree."""
-    try:
-        tree = json.loads(session.store.value("select json_serialize_sql($typed::text)", typed=query))
-    except RecursionError as error:
-        raise CafaError("That SQL is nested too deeply.", "Make it simpler.") from error
+    tree = session.store.syntax(query)
     if tree["error"] and tree["error_type"] == "parser":
         raise CafaError(f"That is not valid SQL: {tree['error_message']}.", "Text goes in 'single quotes'.")
     if tree["error"] or len(tree["statements"]) != 1:
         raise CafaError("That is not a single query.", _REMEDY)
-    nodes = list(_nodes(tree))
+    nodes = list(nodes_of(tree))
     own = {entry["key"].lower() for node in nodes for entry in node.get("cte_map", {}).get("map", ())}
     if own:
         own -= {name for (name,) in session.store.rows("select table_name from information_schema.tables")}

@@ -2,26 +2,20 @@
 
 import math
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from cafa_tui.analysis.runner import MASKS
+from cafa_tui.analysis.masks import MASKS
 from cafa_tui.db.store import identifier, sql, table_name
 from cafa_tui.model import Table
+from cafa_tui.review.session import Session
 from cafa_tui.runs.columns import NAMING
 from cafa_tui.scoring.masking.masks import HIDDEN, hide_text
 from cafa_tui.scoring.masking.prefilter import LONG
 from cafa_tui.scoring.masking.secrets import Secrets
-
-if TYPE_CHECKING:
-    pass
-
-
-def run_secrets(session: "Session") -> Secrets:
-    session.analysis.ensure([MASKS])
-    return Secrets(piece for (piece,) in session.store.rows("select distinct text from masks where shown is null"))
 
 
 def _text(value: str | bytes | date) -> str:
@@ -36,7 +30,7 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _masks(session: "Session", table: Table, secrets: Callable[[], Secrets]) -> tuple[set[str], dict[str, str]]:
+def _masks(session: Session, table: Table, secrets: Callable[[], Secrets]) -> tuple[set[str], dict[str, str]]:
     """The texts that name a trial, and the mask of each text that needs one."""
     store, asked = session.store, table_name("asked")
     texts = set(_texts(table.rows))
@@ -48,7 +42,7 @@ def _masks(session: "Session", table: Table, secrets: Callable[[], Secrets]) -> 
         names = {text for (text,) in store.rows(sql("listing/result_names", asked=asked))}
         if texts <= names and not any(map(str.isdigit, names)):
             return names, {}
-        session.analysis.ensure([MASKS])
+        session.run.analysis.ensure([MASKS])
         others = ", ".join(f"{identifier(column.name)}::text" for column in session.file.other_columns)
         masks = {}
         for text, shown, is_evidence, is_cell in store.rows(sql("listing/result_texts", asked=asked, columns=others)):
@@ -62,11 +56,11 @@ def _masks(session: "Session", table: Table, secrets: Callable[[], Secrets]) -> 
         store.run(f"drop table {asked}")
 
 
-def masked_table(session: "Session", table: Table, made_from_text: Collection[str] = ()) -> Table:
+def masked_table(session: Session, table: Table, made_from_text: Collection[str] = ()) -> Table:
     """`made_from_text` names the columns whose numbers may have been read out of a text."""
-    if session.reveal:
+    if session.viewer.reveal:
         return table
-    secrets = cache(lambda: run_secrets(session))
+    secrets = cache(session.run.secrets)
     names, masks = _masks(session, table, secrets)
 
     def shown(value: Any, column: str) -> Any:
@@ -85,8 +79,8 @@ def masked_table(session: "Session", table: Table, made_from_text: Collection[st
 
     if not masks and not made_from_text:
         return table
-    return Table(table.columns, [tuple(map(shown, row, table.columns)) for row in table.rows], table.truncated)
+    return replace(table, rows=[tuple(map(shown, row, table.columns)) for row in table.rows])
 
 
-def masked_texts(session: "Session", texts: list[str], column: str = "") -> list[str]:
+def masked_texts(session: Session, texts: list[str], column: str = "") -> list[str]:
     return [text for (text,) in masked_table(session, Table([column], [(text,) for text in texts])).rows]

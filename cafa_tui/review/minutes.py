@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from cafa_tui.analysis.runner import CONFUSIONS, SCORES
+from cafa_tui.analysis.confusions import CONFUSIONS
+from cafa_tui.analysis.scores import SCORES
 from cafa_tui.db.store import literal, sql
 from cafa_tui.labels.evidence_changes import OUTCOME_EDITED
 from cafa_tui.labels.journal import timestamp
@@ -51,7 +52,7 @@ class Minutes:
 
 
 def gather(session: Session, since: datetime | None) -> Minutes:
-    session.analysis.ensure([SCORES, CONFUSIONS])
+    session.run.analysis.ensure([SCORES, CONFUSIONS])
     start = timestamp(since) if since else ""
     decided = f"({sql('labels/decisions')})"
     rows = session.table(

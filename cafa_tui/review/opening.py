@@ -3,11 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
-from cafa_tui.analysis.runner import SCORES
+from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 from cafa_tui.review.guard import checked_condition
-from cafa_tui.review.session import Options, Session, open_session
+from cafa_tui.review.run import Options
+from cafa_tui.review.session import Session, Viewer, open_session
 from cafa_tui.review.trials.selection import named
 from cafa_tui.review.trials.suggestions import rule_query
 
@@ -15,13 +16,14 @@ from cafa_tui.review.trials.suggestions import rule_query
 def score_if_quick(session: Session) -> Session:
     """A larger run is scored behind the first screen, whose quadrants need no scores."""
     if session.file.trials <= SCORES.batch:
-        session.analysis.ensure([SCORES])
+        session.run.analysis.ensure([SCORES])
     return session
 
 
 def open_for_app(
     path: Path,
     options: Options,
+    viewer: Viewer,
     baseline: Path | None,
     view: View,
     test_id: str | None,
@@ -31,7 +33,7 @@ def open_for_app(
     """Also returns the trial to open on."""
     if condition is not None and test_id is None:
         raise CafaError("--condition picks one trial of a test.", "Add --trial ID, or use --where \"condition = '…'\".")
-    session = score_if_quick(open_session(path, replace(options, progress=None, background=True)))
+    session = score_if_quick(open_session(path, replace(options, progress=None, background=True), viewer=viewer))
     session.baseline = score_if_quick(session.open_beside(baseline)) if baseline else None
     checked_condition(session, view.where)
     rule_query(session)

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from cafa_tui.analysis.runner import MEANINGS, SCORES, needed_by
+from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import QUERIES
-from cafa_tui.db.syntax import names_in
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, Table
 from cafa_tui.review.guard import check_query
@@ -26,7 +25,7 @@ def saved_queries() -> dict[str, SavedQuery]:
 
 def run_query(session: Session, query: str, limit: int | None = None) -> Table:
     nodes = check_query(session, query)
-    names, needs = names_in(query), needed_by(query)
+    names, needs = session.store.names_in(query), session.needs(query)
     # `select *`, or `select t from trials t`, reads columns that it does not name.
     aliases = {(node["alias"] or node["table_name"]).lower() for node in nodes if node.get("type") == "BASE_TABLE"}
     whole_rows = any(
@@ -35,9 +34,10 @@ def run_query(session: Session, query: str, limit: int | None = None) -> Table:
         or node.get("column_names", [""])[-1].lower() in aliases
         for node in nodes
     )
-    needs |= {SCORES} if whole_rows and "trials" in names else set()
-    # Meaning takes longest to work out, so its columns are there only for a query that names one.
-    left_out = "" if MEANINGS in needs else f"exclude ({', '.join(MEANINGS.names.split())})"
+    if whole_rows and "trials" in names:
+        needs |= {each for each in ANALYSES if each.in_trials and not each.is_slow}
+    slow = [name for each in ANALYSES if each.is_slow and each not in needs for name in each.shown_columns]
+    left_out = f"exclude ({', '.join(slow)})" if slow else ""
     sources = {"trials": f"select * {left_out} from trials order by trial_no"}
     with session.store.apart():
         for name in names.intersection(VIEWS):

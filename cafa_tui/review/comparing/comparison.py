@@ -22,7 +22,8 @@ from cafa_tui.review.comparing.pairs import Pairs, pair_runs
 from cafa_tui.review.figures.dimensions import CONDITION, Dimension, dimension
 from cafa_tui.review.figures.metrics import group_titles, measure
 from cafa_tui.review.guard import checked_condition
-from cafa_tui.review.session import Options, Session, open_session
+from cafa_tui.review.run import Options
+from cafa_tui.review.session import Session, open_session
 from cafa_tui.runs.summaries import read_summary
 
 Limits = Mapping[str, float | None]

@@ -48,6 +48,9 @@ class Verdict:
     versions: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     """For each side, the values of each of its `*_version` columns."""
     remarks: list[str] = field(default_factory=list)
+    trials: dict[str, list[Row]] = field(default_factory=dict)
+    """Those that broke, were fixed, and so on."""
+    notices: list[str] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:

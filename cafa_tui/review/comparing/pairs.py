@@ -7,7 +7,7 @@ from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Session
 from cafa_tui.runs.pairing import identities_of_tests, pair, same_words_said
 from cafa_tui.scoring.entities.cells import COSTS, differences, read_cell
-from cafa_tui.scoring.evidence import language_code
+from cafa_tui.scoring.languages.registry import language_code
 
 
 class Pairs(NamedTuple):

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from cafa_tui.db.store import identifier, literal, sql
-from cafa_tui.model import DOWNSTREAM, SPEECH, Group, Row
+from cafa_tui.model import Group, Row
 from cafa_tui.review.figures.dimensions import Dimension
+from cafa_tui.review.figures.metrics import chosen_trials
 from cafa_tui.review.masked_results import masked_texts
 from cafa_tui.review.session import Session
 from cafa_tui.scoring.masking.prefilter import is_sensitive
 
-FAILED = f"attribution in ('{SPEECH}', '{DOWNSTREAM}')"
+FAILED = "is_failure"
 LIMIT = 1000
 _MOST_VALUES = 200
 
@@ -45,10 +46,12 @@ def backlog(session: Session, by: str, limit: int = LIMIT, holding: str = "true"
     """
     members, leftovers = GROUPINGS[by]
     # Failures whose confusions are masked alike are one group, since nobody could tell two such groups apart.
-    members = members.replace("{confusions}", "revealed" if session.reveal else "coalesce(masked, revealed)")
-    rows = session.table(
-        sql("metrics/backlog", members=members, limit=str(limit), holding=holding), text=text.lower()
-    ).records()
+    members = members.replace("{confusions}", "revealed" if session.viewer.reveal else "coalesce(masked, revealed)")
+    found = f"select trial_no from trials where {holding}"
+    if text:
+        found += f" union select trial_no from members where contains(lower(name), {literal(text.lower())})"
+    query = session.scoped(f"{sql('metrics/backlog')} limit {limit}", members=members, found=found)
+    rows = session.store.table(query).records()
     texts = [row[field] or "" for row in rows for field in ("note", "owner")]
     owners = set(session.policy.owners.values())
     texts = [text for text in texts if text and text not in owners]
@@ -69,7 +72,7 @@ def backlog(session: Session, by: str, limit: int = LIMIT, holding: str = "true"
 def heat_map(session: Session, by: Dimension) -> dict[str, dict[str, Row]]:
     """For each of the tests that fail most, its worst trial under each value of the column."""
     tests: dict[str, dict[str, Row]] = {}
-    for row in session.table(sql("metrics/heat_map", value=by.expression, limit=str(LIMIT))).records():
+    for row in session.store.table(session.scoped(sql("metrics/heat_map"), chosen_trials=chosen_trials(by))).records():
         tests.setdefault(row["test_id"], {})[row["value"]] = row
     return tests
 
@@ -81,7 +84,7 @@ def grouping_columns(session: Session) -> list[str]:
     names = [
         n
         for n in dict.fromkeys([*own, "attribution", "impact_level", "label_owner"])
-        if session.reveal or not is_sensitive(n, session.policy.sensitive)
+        if session.viewer.reveal or not is_sensitive(n, session.policy.sensitive)
     ]
     counts = ", ".join(
         f"(approx_count_distinct({cell}), as_number(max({cell})) is not null)" for cell in map(identifier, names)

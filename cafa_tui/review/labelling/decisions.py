@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from cafa_tui.db.store import among, literal, sql, table_name
 from cafa_tui.errors import CafaError
-from cafa_tui.labels.opinions import Change
+from cafa_tui.labels.opinions import Change, merge
 from cafa_tui.model import Row
 from cafa_tui.review.figures.metrics import label_figures
+from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Session
+from cafa_tui.review.trials.selection import named
 from cafa_tui.review.trials.trial import Trial
 from cafa_tui.runs.pairing import identities_of_tests, identities_query, pair, same_evidence
 
@@ -54,16 +56,27 @@ def read_tier(session: Session, typed: str) -> str:
     return tier
 
 
+def choose(
+    session: Session, where: str, test_id: str | None, condition: str | None, trial_no: int | None = None
+) -> tuple[str, bool]:
+    """The condition for the trials that someone names, and whether they name one exactly."""
+    chosen = checked_condition(session, where)
+    if test_id is None and trial_no is None:
+        return chosen, False
+    numbers = named(session, test_id, condition, trial_no)
+    return f"{chosen} and {among(numbers)}", len(numbers) == 1
+
+
 def check_may_label(session: Session) -> None:
-    if session.read_only:
+    if session.run.labels.read_only:
         why = "Copy it to a folder that you can write to."
-        if session.options.read_only:
+        if session.run.options.read_only:
             why = "Open it without --read-only."
-        elif session.labels.locked_out:
+        elif session.run.labels.locked_out:
             name = session.file.journal.name
             why = f"You may not write its journal, {name}. Ask that file's owner to run: chmod g+w {shlex.quote(name)}"
         raise CafaError(f"{session.file.name} is open read-only, so nothing was changed.", why)
-    if not session.reviewer:
+    if not session.viewer.name:
         raise CafaError("A label needs the name of its reviewer.", "Pass --reviewer NAME, or set CAFA_REVIEWER.")
 
 
@@ -72,7 +85,7 @@ def apply(session: Session, changes: Sequence[Change]) -> list[str | None]:
     check_may_label(session)
     if not changes:
         return []
-    step, standing = session.labels.record(changes, session.reviewer, session.blind)
+    step, standing = session.run.labels.record(changes, session.viewer.name, session.viewer.blind)
     session.undo_steps.append(step)
     session.redo_steps.clear()
     return standing
@@ -81,7 +94,7 @@ def apply(session: Session, changes: Sequence[Change]) -> list[str | None]:
 def prefetch_identities(trials: Sequence[Trial]) -> None:
     """Works out what a label on any of these trials will be attached to, so that its key need not."""
     if trials:
-        trials[0].session.labels.identities([trial.number for trial in trials])
+        trials[0].session.run.labels.identities([trial.number for trial in trials])
 
 
 def decide(trial: Trial, decision: Decision) -> Trial:
@@ -90,7 +103,7 @@ def decide(trial: Trial, decision: Decision) -> Trial:
     (stands,) = apply(session, [Change(trial.number, decision.action, decision.tier, trial.tier, *remarks)])
     if decision.action == "note":
         return trial
-    label = {"impact_level": decision.tier if session.blind else stands, "labelled_by": session.reviewer}
+    label = {"impact_level": decision.tier if session.viewer.blind else stands, "labelled_by": session.viewer.name}
     return replace(trial, row=trial.row | label | {"disputed": False, "unconfirmed": False})
 
 
@@ -99,11 +112,29 @@ def take_back(session: Session, redo: bool = False) -> tuple[int, int, int | Non
     source, target = (session.redo_steps, session.undo_steps) if redo else (session.undo_steps, session.redo_steps)
     if not source:
         return 0, 0, None
-    reverted = session.labels.revert(source[-1], session.reviewer, "redo" if redo else "undo")
+    reverted = session.run.labels.revert(source[-1], session.viewer.name, "redo" if redo else "undo")
     size = len(source.pop())
     if reverted:
         target.append(reverted)
     return size, len(reverted), session.store.value(f"select trial_no from journal where id = {reverted.start}")
+
+
+def _previewed(session: Session, proposal: str, action: str) -> str:
+    """The labels as they would be, by the rule that records them. It is asked once for each kind of trial."""
+    store, viewer = session.store, session.viewer
+    held = "select trial_no, coalesce(opinions, '{}') as held, proposed.tier as given, seen "
+    held += f"from {proposal} as proposed left join labels using (trial_no)"
+    store.run(f"create table {proposal}_merged (held text, given text, seen text, tier text, opinions text)")
+    kinds = store.rows(f"select distinct held, given, seen from ({held})")
+    store.append(
+        f"{proposal}_merged",
+        ((*kind, *merge(kind[0], viewer.name, viewer.blind, action, *kind[1:])[1:]) for kind in kinds),
+    )
+    return (
+        f"from labels anti join {proposal} using (trial_no) union all by name select trial_no, tier, opinions "
+        f"from ({held}) as a join {proposal}_merged as b "
+        "on (a.held, a.given, a.seen) is not distinct from (b.held, b.given, b.seen)"
+    )
 
 
 def _plan(session: Session, proposal: str, action: str, decision: Decision, overwrite: bool) -> Plan:
@@ -130,10 +161,10 @@ def _plan(session: Session, proposal: str, action: str, decision: Decision, over
         tiers = dict(store.rows(f"select tier, count(*) from {table} where tier is not null group by all order by all"))
         before = after = label_figures(session)
         if action != "note":
-            labels = sql("labels/previewed_labels", proposal=table, reviewer=literal(session.reviewer))
+            labels = _previewed(session, table, action)
             after = label_figures(session, labels=labels)
     finally:
-        store.run(f"drop table {table}")
+        store.run(f"drop table {table}; drop table if exists {table}_merged")
     return Plan(action, list(map(Change._make, rows)), matched, already, overwrite, tiers, before, after)
 
 
@@ -158,7 +189,7 @@ def plan_passing(session: Session, condition: str, decision: Decision, overwrite
 
 
 def plan_carry(session: Session, earlier: Session, condition: str, decision: Decision, overwrite: bool = False) -> Plan:
-    if session.blind:
+    if session.viewer.blind:
         raise CafaError("Labels cannot be carried over in a blind review.", "Open the run without --blind.")
     store, (labels, matches, twins) = session.store, map(table_name, ("earlier", "matches", "twins"))
     labelled = identities_query(earlier.file, "file_tier is not null or trial_no in (select trial_no from labels)")
@@ -189,7 +220,7 @@ def plan_file_tiers(session: Session, condition: str, decision: Decision, _overw
     """Takes the tiers of an old copy of the file in place of the labels that were given since."""
     proposal = (
         f"select trial_no, file_tier as tier, impact_level as seen, 'the run file' as origin from trials "
-        f"join (select trial_no, file_tier from run where {among(session.labels.old_tiers)}) using (trial_no) "
+        f"join (select trial_no, file_tier from run where {among(session.run.labels.old_tiers)}) using (trial_no) "
         f"where {condition}"
     )
     return _plan(session, proposal, "label", decision, overwrite=True)

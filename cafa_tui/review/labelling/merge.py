@@ -31,14 +31,14 @@ def _entries_of_run(other: Session) -> list[tuple[str]]:
         map(Entry._make, other.store.rows("from (from journal union all from unlogged) order by id = 0, id"))
     )
     query = "select trial_no from run where file_tier is not null and trial_no not in (select trial_no from labels)"
-    for trial, state in other.labels.states([number for (number,) in other.store.rows(query)]):
+    for trial, state in other.run.labels.states([number for (number,) in other.store.rows(query)]):
         entries.append(found_in_file(trial, state)._replace(time=now(), subject=-trial.number))
     return [(json.dumps(entry._replace(id=place)[1:]),) for place, entry in enumerate(entries, 1)]
 
 
 def plan_merge(session: Session, path: Path) -> Merge:
     """`path` is a run, a journal, or the former name of a run whose journal is still there."""
-    if session.blind:
+    if session.viewer.blind:
         raise CafaError("Labels cannot be merged in a blind review.", "Open the run without --blind.")
     name = path.name.removesuffix(JOURNAL_ENDING)
     journal = path.with_name(name + JOURNAL_ENDING).absolute()
@@ -48,8 +48,8 @@ def plan_merge(session: Session, path: Path) -> Merge:
             arrays = list(transaction.entries(0))
     else:
         arrays = _entries_of_run(session.open_beside(path))
-    with their_entries(session.labels, arrays) as theirs:
-        entries = merged_entries(session.labels, theirs, name)
+    with their_entries(session.run.labels, arrays) as theirs:
+        entries = merged_entries(session.run.labels, theirs, name)
         lost = f"select arg_max_null(stands, id) as tier from {theirs} where trial_no is null group by subject"
         unmatched = session.store.value(f"select count(tier) from ({lost})")
     final = {entry.trial_no: set(json.loads(entry.opinions).values()) for entry in entries}
@@ -61,7 +61,7 @@ def apply_merge(session: Session, merge: Merge) -> None:
     """It is worked out again under the journal's lock, since someone may have labelled since the preview."""
     check_may_label(session)
     if merge.entries:
-        labels = session.labels
+        labels = session.run.labels
         with their_entries(labels, merge.arrays) as theirs:
             labels.commit(lambda _: merged_entries(labels, theirs, merge.source))
         labels.decided = True

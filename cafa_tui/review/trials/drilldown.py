@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cafa_tui.analysis.runner import CONFUSIONS
+from cafa_tui.analysis.confusions import CONFUSIONS
 from cafa_tui.db.store import literal
 from cafa_tui.model import Group, Row
 from cafa_tui.review.labelling.history import FREE_TEXT, entries_of
@@ -55,7 +55,7 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
     count = None
     if trial["audio_task_success"] is not False or not trial.changes:
         count = 0
-    elif wait or session.analysis.is_done(CONFUSIONS):
+    elif wait or session.run.analysis.is_done(CONFUSIONS):
         others = f"{similar_group(trial).condition} and trial_no <> {trial.number}"
         found = session.table(f"select trial_no, count(*) over () from run where {others} order by 1 limit {_SIMILAR}")
         similar, count = [number for number, _ in found.rows], found.rows[0][1] if found.rows else 0
@@ -63,7 +63,6 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
     fetched = fetch_trials(session, siblings + similar)
     baseline = None
     if other := session.baseline:
-        other.reveal = session.reveal
         twin = counterpart(session, other, trial.number)
         baseline = fetch_trials(other, [twin])[0] if twin else None
     own = (

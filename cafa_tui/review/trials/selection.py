@@ -2,8 +2,6 @@
 
 import unicodedata
 from collections.abc import Collection
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 
 from cafa_tui.db.store import among, identifier, literal, sql, table_name
 from cafa_tui.errors import CafaError
@@ -16,9 +14,6 @@ _SEARCHED = (
     *("test_id", "condition", "reference_text", "asr_transcript", "expected_intent", "predicted_intent"),
     *("label_note", "label_owner"),
 )
-_SENTENCES = ("reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json")
-_TOP = 256
-_BEHIND = ThreadPoolExecutor(1, "sorting")
 _NEAR = 2000
 
 
@@ -62,6 +57,8 @@ def named(
     session: Session, test_id: str | None, condition: str | None = None, trial_no: int | None = None
 ) -> list[int]:
     """The trials of a test, failures first, or the one with a number. Refuses what the run does not have."""
+    if test_id is None and trial_no is None:
+        raise CafaError("No trial was named.", "Give a TEST_ID, or --trial-no N.")
     if trial_no is not None:
         if not 1 <= trial_no <= session.file.trials:
             raise CafaError(f"{session.file.name} has no trial {trial_no}.", f"It has {session.file.trials:,}.")
@@ -87,7 +84,7 @@ def renumbered(old: Session, new: Session, trials: Collection[int]) -> dict[int,
     """The numbers that trials have once the file has been read again. One whose evidence has changed has none."""
     if not trials:
         return {}
-    tests = {row.test_id for row in old.labels.identities(list(trials))}
+    tests = {row.test_id for row in old.run.labels.identities(list(trials))}
     before, after = (identities_of_tests(side.store, side.file, tests) for side in (old, new))
     paired = pair(before, after, same_evidence)
     return {number: paired[number] for number in trials if number in paired}
@@ -108,31 +105,12 @@ class Listing:
 
     def __init__(self, session: Session, view: View) -> None:
         self.session, self.view = session, view
-        self._table = table_name("listing")
+        self.table = table_name("listing")
         query = session.scoped(view_query(session, view, "trial_no"))
-        fill = partial(session.store.value, f"create table {self._table} as {query}")
-        self._filling: Future[int] | None = None
-        self._top: list[int] = []
-        # Sorting by sentences is slow, so the top is found first. No label can change what the rest will be.
-        if view.order in _SENTENCES and not (view.where or view.search or view.groups):
-            self._top = [trial for (trial,) in session.store.rows(f"{query} limit {_TOP}")]
-            self.count: int = session.value(f"select count(*) from trials where {condition_of(session, view)}")
-            self._filling = _BEHIND.submit(fill)
-        else:
-            self.count = fill()
-
-    @property
-    def table(self) -> str:
-        if self._filling:
-            self._filling.result()
-        return self._table
+        self.count: int = session.store.value(f"create table {self.table} as {query}")
 
     def close(self) -> None:
-        drop = partial(self.session.store.run, f"drop table if exists {self._table}")
-        if self._filling:
-            self._filling.add_done_callback(lambda _: drop())
-        else:
-            drop()
+        self.session.store.run(f"drop table if exists {self.table}")
 
     @property
     def group(self) -> Group:
@@ -140,8 +118,6 @@ class Listing:
         return Group("this view", f"trial_no in (select trial_no from {self.table})", by_number=True)
 
     def numbers(self, start: int, stop: int) -> list[int]:
-        if stop <= len(self._top):
-            return self._top[start:stop]
         query = f"select trial_no from {self.table} where rowid >= {start} and rowid < {stop} order by rowid"
         return [trial for (trial,) in self.session.store.rows(query)]
 

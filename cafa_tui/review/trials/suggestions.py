@@ -3,14 +3,13 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from cafa_tui.db.store import sql
-from cafa_tui.db.syntax import names_in
+from cafa_tui.db.store import nodes_of, sql
 from cafa_tui.errors import CafaError
 from cafa_tui.model import INCOMPLETE
 from cafa_tui.policy import RULES
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Session
-from cafa_tui.review.trials.trial import Trial, query_trials
+from cafa_tui.review.trials.trial import Trial, on_the_spot
 from cafa_tui.runs.pairing import identities_query
 
 
@@ -38,12 +37,12 @@ def suggest(trial: Trial) -> Suggestion | None:
         return Suggestion(trial.tier, "its tier before the evidence changed")
     if trial.tier or trial["attribution"] == INCOMPLETE:
         return None
-    return (None if trial.session.blind else _from_labels(trial)) or _from_rules(trial)
+    return (None if trial.session.viewer.blind else _from_labels(trial)) or _from_rules(trial)
 
 
 def _from_labels(trial: Trial) -> Suggestion | None:
     session = trial.session
-    ((_, _, _, digest, *_),) = session.labels.identities([trial.number])
+    ((_, _, _, digest, *_),) = session.run.labels.identities([trial.number])
     texts = {name: trial[name] for name in ("reference_text", "asr_transcript")}
     same_texts = " and ".join(f"{name} = ${name}" for name in texts)
     for source in filter(None, (session, session.baseline)):
@@ -57,12 +56,17 @@ def _from_labels(trial: Trial) -> Suggestion | None:
     return Suggestion(former, "its tier before the evidence changed") if former else None
 
 
+@lru_cache(maxsize=1)
+def _has_subquery(session: Session) -> bool:
+    return any(node.get("class") == "SUBQUERY" for node in nodes_of(session.store.syntax(rule_query(session))))
+
+
 def _from_rules(trial: Trial) -> Suggestion | None:
     session = trial.session
     query = rule_query(session)
-    if any(not names_in(rule.when).isdisjoint({"select", "from"}) for rule in session.policy.rules):
+    if _has_subquery(session):
         # A rule with a query of its own may look at any trial, so it waits for the whole run.
         index = session.value(f"{query} where trial_no = {trial.number}")
     else:
-        index = query_trials(session, [trial.number], query)[0]["rule"]
+        index = on_the_spot(session, [trial.number], query)[0]["rule"]
     return None if index is None else Suggestion(*session.policy.rules[index][:2])

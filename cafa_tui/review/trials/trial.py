@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
-from cafa_tui.analysis import batch as batches
+from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import among, literal
 from cafa_tui.model import Group, Row
 from cafa_tui.review.session import Session
 from cafa_tui.runs.columns import NAMING
 from cafa_tui.scoring.entities.cells import EntityRow
 from cafa_tui.scoring.evidence import Evidence, Step, evidence_of
+
+_WHOLE = "select trials.*, run.guarded_cells from trials join run using (trial_no)"
 
 
 @dataclass
@@ -96,22 +98,21 @@ class Trial:
 
 def _values(table: str, rows: list[tuple[Any, ...]]) -> str:
     listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
-    return f"(from {table} where false union all values {listed})"
+    return f"from {table} where false union all values {listed}"
 
 
-def query_trials(session: Session, numbers: Sequence[int], query: str) -> list[Row]:
+def on_the_spot(session: Session, numbers: Sequence[int], query: str) -> list[Row]:
     """Runs a query in which `trials` holds only these, with every column worked out."""
-    analysis, chosen = session.analysis, among(numbers)
-    job = partial(batches.run_batch, [batches.scores, batches.meanings], analysis.cases(chosen), analysis.settings)
-    scores, meanings = analysis.refusing_broken_cells(job)
-    tables = {"scores": _values("scores", scores), "meanings": _values("meanings", meanings)}
-    tables |= {"run": f"(from run where {chosen})", "labels": f"(from labels where {chosen})"}
-    return session.store.table(session.scoped(query, needs=(), more=", run.guarded_cells", **tables)).records()
+    analyses, chosen = [each for each in ANALYSES if each.in_trials], among(numbers)
+    results = zip(analyses, session.run.analysis.rows_now(analyses, chosen), strict=True)
+    tables = {each.table: _values(each.table, rows) for each, rows in results}
+    tables |= {name: f"from {name} where {chosen}" for name in ("run", "labels")}
+    return session.store.table(session.scoped(query, analyses, False, **tables)).records()
 
 
 def fetch_trials(session: Session, numbers: Sequence[int]) -> list[Trial]:
-    rows = {row["trial_no"]: row for row in query_trials(session, numbers, "from trials")} if numbers else {}
-    return [Trial(session, rows[number], _evidence(session, rows[number]), session.reveal) for number in numbers]
+    rows = {row["trial_no"]: row for row in on_the_spot(session, numbers, _WHOLE)} if numbers else {}
+    return [Trial(session, rows[number], _evidence(session, rows[number]), session.viewer.reveal) for number in numbers]
 
 
 def _evidence(session: Session, row: Row) -> Evidence:
@@ -122,7 +123,7 @@ def _evidence(session: Session, row: Row) -> Evidence:
         *cells,
         row["spoken_language"],
         row["guarded_cells"],
-        session.analysis.settings,
+        session.run.analysis.settings,
     )
 
 
