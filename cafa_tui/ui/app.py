@@ -12,11 +12,10 @@ from textual.widget import Widget
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
-from cafa_tui.review.session import Session, hold_long_work
+from cafa_tui.review.session import Session
 from cafa_tui.ui import themes
 from cafa_tui.ui.dialogs.tiers import ask_reviewer
 from cafa_tui.ui.screen import MainScreen
-from cafa_tui.ui.state.app_state import AppState
 from cafa_tui.ui.state.watcher import Watcher
 
 
@@ -34,10 +33,11 @@ class CafaApp(App[None], inherit_bindings=False):
         self._opening = view or View(), first
         self._leaving = False
         themes.use(self, theme)
-        self.state = AppState(self, session)
+        self._session = session
 
     def get_default_screen(self) -> MainScreen:
-        self.main = MainScreen(self.state)
+        self.main = MainScreen(self, self._session)
+        self.state = self.main.state
         return self.main
 
     async def on_mount(self) -> None:
@@ -53,7 +53,7 @@ class CafaApp(App[None], inherit_bindings=False):
         self.call_after_refresh(self.state.begin)
         self.call_after_refresh(Watcher(self.state).begin)
         self.main.prepare_views()
-        if session.blind and not session.reviewer:
+        if session.viewer.blind and not session.viewer.name:
             await ask_reviewer(self.state)
 
     async def on_event(self, event: events.Event) -> None:
@@ -61,18 +61,16 @@ class CafaApp(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
         elif not self._leaving:
-            release = hold_long_work()
             active = self.active_bindings.get(event.key) if isinstance(event, events.Key) else None
             bound = active and await self.run_action(active.binding.action, active.node)
             if not bound and (field := self.focused):
                 await super().on_event(event)
                 await _drained(field)
-            self.call_after_refresh(release)
 
     async def action_quit(self) -> None:
         if not self._leaving:
             self._leaving = True
-            await self.state.close()
+            await self.state.autosave.close()
             self.exit()
 
     def on_unmount(self) -> None:
@@ -89,14 +87,13 @@ async def _drained(widget: Widget) -> None:
 
 def run_app(session: Session, view: View, first: int | None, theme: str) -> list[str]:
     """Returns what to say on leaving."""
-    # Collecting cycles stops every thread. It is brief if it is frequent, and skips all that has been loaded.
+    # Collecting cycles stops every thread. Passing over all that has been loaded keeps each pause too short to feel.
     gc.freeze()
-    gc.set_threshold(2000, 5, 200)
     gc.enable()
     app = CafaApp(session, view, first, theme)
     app.run()
-    if app.state.refusal:
-        raise app.state.refusal
+    if app.state.autosave.refusal:
+        raise app.state.autosave.refusal
     if app.return_code:
         raise CafaError("The app stopped on a fault of its own.", "Every label that it showed is safe in the journal.")
-    return app.state.farewell
+    return app.state.autosave.farewell

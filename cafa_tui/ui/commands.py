@@ -35,7 +35,7 @@ class Commands:
             self.state.everything_changed()
             self._triage.go_to(first)
             did = f"{'Redid' if redo else 'Undid'} {counted(reverted, 'trial')}."
-            kept = f" {size - reverted:,} changed since, and stay as they are." * (size > reverted)
+            kept = f" {size - reverted:,} changed since, and stay as they are." if size > reverted else ""
             self.state.say(did + kept if size else f"There is nothing to {'redo' if redo else 'undo'}.")
 
         self.state.jobs.start("record", partial(decisions.take_back, self.state.session, redo), done)
@@ -47,7 +47,10 @@ class Commands:
 
     async def offer_passing(self) -> None:
         await self.state.jobs.wait("metrics")
-        if self.state.metrics["labelled_count"] < self.state.metrics["n"] and not self.state.session.read_only:
+        if (
+            self.state.metrics["labelled_count"] < self.state.metrics["n"]
+            and not self.state.session.run.labels.read_only
+        ):
             await self.do_passing()
 
     async def do_carry(self) -> None:
@@ -81,9 +84,11 @@ class Commands:
         await ask_reviewer(self.state)
 
     def do_reveal(self) -> None:
-        self.state.session.reveal = not self.state.session.reveal
-        self.state.reread()
-        self.state.say("Long numbers and secrets show. v masks them." if self.state.session.reveal else "Masked again.")
+        self.state.session.viewer.reveal = not self.state.session.viewer.reveal
+        self.state.display.reread()
+        self.state.say(
+            "Long numbers and secrets show. v masks them." if self.state.session.viewer.reveal else "Masked again."
+        )
 
     def do_theme(self) -> None:
         app = self.state.app
@@ -122,10 +127,10 @@ class Commands:
         await Reader(self.state, "Help", partial(help_page, self.state.session.policy)).open()
 
     def do_save(self) -> None:
-        if self.state.session.read_only:
+        if self.state.session.run.labels.read_only:
             decisions.check_may_label(self.state.session)
-        self.state.session.labels.decided = True
-        self.state.save(f"{self.state.session.file.name} holds every label.")
+        self.state.session.run.labels.decided = True
+        self.state.autosave.save(f"{self.state.session.file.name} holds every label.")
 
     async def do_quit(self) -> None:
         await self.state.app.action_quit()

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from inspect import isawaitable
+from pkgutil import resolve_name
 from typing import Any
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import Screen
@@ -19,18 +19,11 @@ from cafa_tui.ui.dialogs.questions import Choice, Picker
 from cafa_tui.ui.keys import KEYS, RARE
 from cafa_tui.ui.state.app_state import AppState
 from cafa_tui.ui.views.base import BaseView
+from cafa_tui.ui.views.registry import TABS, VIEWS
 from cafa_tui.ui.views.triage import TriageView
-from cafa_tui.ui.widgets.bars import TABS, footer, header
+from cafa_tui.ui.widgets.bars import footer, header
 from cafa_tui.ui.widgets.lines import Asked, Lines
 
-# These views are mounted when first shown, and imported late, which keeps them out of the wait for the first screen.
-_LATE = {
-    "Trial": ("trial", "TrialView"),
-    "Backlog": ("backlog", "BacklogView"),
-    "Conditions": ("conditions", "ConditionsView"),
-    "Changes": ("changes", "ChangesView"),
-    "SQL": ("sql", "SqlView"),
-}
 _WHILE_TYPING = {"run", "back", "pane", "palette", "save"}
 
 
@@ -38,9 +31,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     BINDINGS = [Binding(key.keys, f"key({place})", key.help) for place, key in enumerate(KEYS)]
 
-    def __init__(self, state: AppState) -> None:
+    def __init__(self, app: App[None], session: Session) -> None:
         super().__init__()
-        self.state, self.current = state, "Triage"
+        self.state = state = AppState(app, self, session)
+        self.current = "Triage"
         self.triage = TriageView(state, self)
         self.views: dict[str, BaseView] = {"Triage": self.triage}
         self.commands = Commands(state, self.triage, lambda: self.view)
@@ -49,7 +43,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._status = Lines(lambda width, _: self._foot(width)[:1])
         self._footer = Lines(lambda width, _: self._foot(width)[1:], "footer")
         self._shows: dict[Lines, object] = {}
-        state.redraw, state.reread, state.replaced = self.redraw, self.reread, self.replaced
 
     def compose(self) -> ComposeResult:
         yield from (self._header, Vertical(self.triage, id="views"), self._status, self._footer)
@@ -63,7 +56,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         return self.current if self.current in TABS else "Triage"
 
     def _foot(self, width: int) -> list[Any]:
-        back = ["esc"] * bool(self._came_from and self.current == "Triage")
+        back = ["esc"] if self._came_from and self.current == "Triage" else []
         return footer(self.state, self.view.status(), [*self.view.hints[:5], *back, *self.view.hints[5:]], width)
 
     def redraw(self) -> None:
@@ -72,7 +65,10 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.view.redraw()
         place = self.current, self._came_from
         for lines, shows in (
-            (self._header, (self._tab, state.state, session.reviewer, session.reveal, session.file.trials)),
+            (
+                self._header,
+                (self._tab, state.autosave.status, session.viewer.name, session.viewer.reveal, session.file.trials),
+            ),
             (self._status, (place, state.message, state.progress, state.notices, self.view.status())),
             (self._footer, place),
         ):
@@ -125,18 +121,16 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def prepare_views(self) -> None:
         """Once the first screen is up. The Trial view is mounted too, since it is opened most."""
-        modules = [f"cafa_tui.ui.views.{module}" for module, _ in _LATE.values()]
+        modules = [f"cafa_tui.ui.views.{place}" for place in VIEWS.values()]
 
         def done(_: object) -> None:
             self.app.call_later(self._mount_view, "Trial")
 
-        self.state.jobs.start("imports", lambda: list(map(import_module, modules)), done, after=0.3)
+        self.state.jobs.start("imports", lambda: list(map(resolve_name, modules)), done, after=0.3)
 
     async def _mount_view(self, name: str) -> None:
         if name not in self.views and self.is_running and self.query("#views"):
-            module, kind = _LATE[name]
-            extra = [self.triage] * (name == "Trial")
-            view = getattr(import_module(f"cafa_tui.ui.views.{module}"), kind)(self.state, self, *extra)
+            view = resolve_name(f"cafa_tui.ui.views.{VIEWS[name]}")(self.state, self)
             view.display = False
             await self.query_one("#views").mount(view)
             self.views[name] = view

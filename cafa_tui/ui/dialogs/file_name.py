@@ -29,7 +29,7 @@ async def ask_path(
         async def go_ahead(agreed: bool) -> None:
             if agreed:
                 state.say(f"Writing {path}…")
-                state.write(path, lambda: write(path, *answers))
+                state.autosave.write(path, lambda: write(path, *answers))
                 await state.jobs.wait(f"write {path}", state.load_timeout)
 
         check_output(state.session, path)

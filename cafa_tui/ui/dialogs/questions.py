@@ -88,7 +88,7 @@ class Form(Dialog):
     ) -> None:
         super().__init__(state, title)
         self._fields, self._then, self._allowed = fields, then, allowed
-        self.hints = (*self.hints, *[("tab", "next field", "field(1)")] * (len(fields) > 1))
+        self.hints = (*self.hints, *([("tab", "next field", "field(1)")] if len(fields) > 1 else []))
 
     def body(self) -> ComposeResult:
         for label, value in self._fields.items():

@@ -28,24 +28,23 @@ async def ask_reviewer(state: AppState, then: Next | None = None) -> None:
     async def named(name: str) -> None:
         if not name:
             raise CafaError("No name was given, so nothing was changed.")
-        session, former = state.session, state.session.reviewer
-        session.identify(name, session.blind)
-        if session.blind and session.reviewer != former:
-            # Nobody takes back a tier that they cannot see.
-            session.undo_steps, session.redo_steps = [], []
-        state.say(f"{session.reviewer} is labelling. r changes that.")
-        if session.blind:
+        session = state.session
+        session.identify(name)
+        state.say(f"{session.viewer.name} is labelling. r changes that.")
+        if session.viewer.blind:
             state.everything_changed()
         if then:
             await then()
 
     question = "Your name, which the audit log keeps with each of your labels"
     # Digits before the first letter are tiers that were typed ahead, not part of a name.
-    await Form(state, "Who is labelling?", {question: state.session.reviewer}, named, allowed=r"(\s*[^\d\s].*)?").open()
+    await Form(
+        state, "Who is labelling?", {question: state.session.viewer.name}, named, allowed=r"(\s*[^\d\s].*)?"
+    ).open()
 
 
 async def as_reviewer(state: AppState, then: Next) -> None:
-    if state.session.reviewer or state.session.read_only:
+    if state.session.viewer.name or state.session.run.labels.read_only:
         decisions.check_may_label(state.session)
         await then()
     else:
@@ -72,7 +71,7 @@ class TierChoice(Dialog):
         for tier, name in TIERS.items():
             rubric = say(self.state.session.policy.rubric[tier]).wrap(self.app.console, max(width - 11, 9))
             for place, line in enumerate(list(rubric)[:3]):
-                key = f"{tier[1]} {name}" * (not place)
+                key = f"{tier[1]} {name}" if not place else ""
                 lines.append(clickable(Text.assemble((f"{key:<11}", TIER_STYLES[tier]), line), f"choose('{tier}')"))
         return lines
 
@@ -128,7 +127,7 @@ class Preview(Dialog):
         def done(plan: Plan) -> None:
             self._plan = plan
             self._text.update(plan_lines(plan, self._session.policy.custom_weights))
-            hints = [("enter", f"change {counted(len(plan.changes), 'trial')}", "accept")] * bool(plan.changes)
+            hints = [("enter", f"change {counted(len(plan.changes), 'trial')}", "accept")] if plan.changes else []
             if plan.already_labelled:
                 hints.append(("o", "leave those alone" if overwrite else "overwrite those too", "overwrite"))
             self.show_hints([*hints, ("esc", "cancel", "cancel")])

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from textual.app import App
 
+from cafa_tui.db.tasks import Task
 from cafa_tui.errors import CafaError, CancelledError
-from cafa_tui.review.session import Task
 
 T = TypeVar("T")
 DEBOUNCE = 0.04

@@ -26,11 +26,13 @@ class Watcher:
             if changed:
                 state.everything_changed()
 
-        state.redraw()
+        state.display.redraw()
         if "run" not in state.jobs:
-            state.jobs.start("run", state.session.poll, done, partial(self._run_failed, state.session))
+            state.jobs.start("run", state.session.run.labels.poll, done, partial(self._run_failed, state.session))
         if (baseline := state.session.baseline) and "baseline" not in state.jobs:
-            state.jobs.start("baseline", baseline.poll, done, lambda _: self._read_baseline(state.session, baseline))
+            state.jobs.start(
+                "baseline", baseline.run.labels.poll, done, lambda _: self._read_baseline(state.session, baseline)
+            )
 
     @property
     def _asking(self) -> bool:
@@ -46,10 +48,10 @@ class Watcher:
                 self._announce(fresh)
 
         def refuse(cause: CafaError) -> None:
-            state.failed(CafaError(f"The file changed. {cause}", "Labels stay safe in the journal meanwhile."))
+            state.autosave.failed(CafaError(f"The file changed. {cause}", "Labels stay safe in the journal meanwhile."))
 
         if not isinstance(error, RunChangedError):
-            state.failed(error)
+            state.autosave.failed(error)
         elif state.session is old and not self._asking:
             # The change waits its turn among the keys, so that none is half done.
             in_turn = partial(state.app.call_later, take_over)
@@ -60,7 +62,6 @@ class Watcher:
 
         def done(fresh: Session) -> None:
             session.baseline, state.baseline_trouble = fresh, ""
-            fresh.identify(session.reviewer, session.blind)
             state.everything_changed()
             self._announce(fresh)
 

@@ -61,7 +61,7 @@ class BacklogView(GridView):
             numbers("WER rank" if wide else "WER#", (str(row["wer_rank"]) for row in self._rows)),
             numbers("CEER rank" if wide else "CEER#", (str(row["ceer_rank"]) for row in self._rows)),
             Column("Owner", 20 if wide else 9),
-            *[Column("Worst", 5), Column("Note", 5, stretch=3)] * wide,
+            *([Column("Worst", 5), Column("Note", 5, stretch=3)] if wide else []),
         ]
 
     def _cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
@@ -121,11 +121,11 @@ class BacklogView(GridView):
         if not self._rows:
             return ""
         total, shuffled = self._rows[0]["groups"], any(row["rank"] != n for n, row in enumerate(self._rows, 1))
-        top = f"the top {len(self._rows):,} of " * (total > len(self._rows))
+        top = f"the top {len(self._rows):,} of " if total > len(self._rows) else ""
         return (
             f"{self.grid.row + 1:,} of {top}{counted(total, 'group')}"
             + (f" · “{self._search}”" if self._search else "")
-            + " · o ranks them again" * shuffled
+            + (" · o ranks them again" if shuffled else "")
         )
 
     def table(self) -> Table:

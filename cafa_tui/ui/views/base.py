@@ -1,7 +1,7 @@
 """What the views have in common."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from rich.text import Text
 from textual.containers import Vertical
@@ -19,6 +19,9 @@ T = TypeVar("T")
 
 
 class Navigator(Protocol):
+    triage: Any
+    """The Triage view, which itself builds on this module."""
+
     async def do_view(self, name: str) -> None: ...
 
     async def do_carry(self) -> None: ...
@@ -77,7 +80,7 @@ class GridView(BaseView):
         self.state.jobs.start(type(self).__name__, work, shown)
 
     def moved(self) -> None:
-        self.state.redraw()
+        self.state.display.redraw()
 
     def table(self) -> Table | None:
         """What exporting this view writes."""

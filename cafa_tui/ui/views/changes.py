@@ -70,7 +70,7 @@ class ChangesView(GridView):
     def _check_columns(self, width: int) -> list[Column]:
         numbers = [Column(title, 9, right=True) for title in ("Baseline", "Candidate", "Change")]
         columns = [Column("Release gate", 25), *numbers, Column("Limit", 6, right=True), Column("Result", 11)]
-        return columns + [Column("Why", 5, stretch=1)] * (width >= 150) if self._verdict else []
+        return columns + ([Column("Why", 5, stretch=1)] if width >= 150 else []) if self._verdict else []
 
     def _check_cells(self, row: int, columns: Sequence[Column]) -> list[Text]:
         assert self._verdict
@@ -110,7 +110,7 @@ class ChangesView(GridView):
             self.on_resize()
             self._top.redraw()
             self._list_moves()
-            if baseline and not session.blind:
+            if baseline and not session.viewer.blind:
                 work = partial(plan_carry, session, baseline, "true", Decision())
                 self.state.jobs.start("carry", work, planned, after=self.state.debounce)
 
@@ -130,7 +130,7 @@ class ChangesView(GridView):
                 groups["new_high_risk"],
             ),
             _Move("Broke, and labelled L4", paired["new_critical_count"], groups["new_critical"]),
-            *[self._carry] * (not self.state.session.blind),
+            *([self._carry] if not self.state.session.viewer.blind else []),
         ]
         for move in sorted(paired["moves"], key=lambda move: move["was"] == move["now"]):
             group = comparison.moved(move["was"], move["now"])

@@ -86,7 +86,7 @@ class ConditionsView(GridView):
             room, longest = max(column.width - len(figures[column.key]) - 1, 0), max(g[high] or 0 for g in self._groups)
             solid = bar(group[low], room, longest).rstrip()[:room]
             rest = "░" * (round(room * (group[high] or 0) / (longest or 1)) - len(solid)) if low != high else ""
-            cells.append(Text.assemble(figures[column.key], " " * bool(room), (solid, "blue"), (rest, "dim blue")))
+            cells.append(Text.assemble(figures[column.key], (" " if room else ""), (solid, "blue"), (rest, "dim blue")))
         return cells
 
     def _detail_lines(self, width: int, _height: int) -> list[Text]:

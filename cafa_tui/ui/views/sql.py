@@ -91,7 +91,7 @@ class SqlView(GridView):
             return "Editing: ctrl+r runs, esc leaves"
         if not self._ran or self._error:
             return "Queries can read, and never write"
-        return "The first " * self._result.truncated + counted(len(self._result.rows), "row")
+        return ("The first " if self._result.truncated else "") + counted(len(self._result.rows), "row")
 
     def table(self) -> Table | None:
         return run_query(self.state.session, self._ran) if self._ran else None
@@ -126,7 +126,7 @@ class SqlView(GridView):
     def on_descendant_focus(self) -> None:
         if self.screen.focused is self._editor:
             self.activate(None)
-            self.state.redraw()
+            self.state.display.redraw()
 
     def _run(self, query: str, row: int = 0) -> None:
         def done(result: Table, error: str = "") -> None:
@@ -134,7 +134,7 @@ class SqlView(GridView):
             self._report.display, self._rows.display = bool(error), not error
             self._report.redraw()
             self._rows.show(len(result.rows), row, "No rows.")
-            self.state.redraw()
+            self.state.display.redraw()
 
         def failed(error: CafaError) -> None:
             done(Table([], []), str(error))

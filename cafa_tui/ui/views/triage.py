@@ -66,7 +66,7 @@ class TriageView(TrialActions, GridView):
         parts = [view.quadrant, *(group.title for group in view.groups), view.where, view.search and f"“{view.search}”"]
         what = " · ".join(filter(None, parts)) or "All trials"
         place = f"{self.trials.row + 1:,} of {self.trials.count:,}" if self.trials.count else "0"
-        return f"{place} · {what}" + f" · {len(self.marks):,} marked" * bool(self.marks)
+        return f"{place} · {what}" + (f" · {len(self.marks):,} marked" if self.marks else "")
 
     def redraw(self) -> None:
         shows = self.state.metrics, self.state.scored, self.view.quadrant

@@ -21,9 +21,10 @@ _SIDE_BY_SIDE = 150
 class TrialView(TrialActions):
     hints = ("0", "1", "2", "3", "4", "esc", "←", "→", "t", "i", "p", "e", "u", "v", "n")
 
-    def __init__(self, state: AppState, navigator: Navigator, triage: TriageView) -> None:
+    def __init__(self, state: AppState, navigator: Navigator) -> None:
         super().__init__(state, navigator)
-        self._triage, self.trials = triage, triage.trials
+        self._triage: TriageView = navigator.triage
+        self.trials = self._triage.trials
         self._shown: Drilldown | None = None
         self._page = Page(self._build)
 
@@ -31,7 +32,7 @@ class TrialView(TrialActions):
         yield self._page
 
     def status(self) -> str:
-        return self._triage.status() + " · ↓ more" * (self._page.scroll_y < self._page.max_scroll_y)
+        return self._triage.status() + (" · ↓ more" if self._page.scroll_y < self._page.max_scroll_y else "")
 
     def _build(self, width: int) -> RenderableType:
         if self._shown is None:
@@ -48,7 +49,7 @@ class TrialView(TrialActions):
     def _show(self, page: Drilldown | None) -> None:
         self._shown = page
         self._page.redraw()
-        self.state.redraw()
+        self.state.display.redraw()
 
     def redraw(self) -> None:
         if self.trials.current() is not (self._shown and self._shown.trial):

@@ -8,20 +8,23 @@ from cafa_tui.reports.tables import say
 from cafa_tui.reports.text import counted
 from cafa_tui.ui.keys import BY_NAME
 from cafa_tui.ui.state.app_state import AppState
+from cafa_tui.ui.views.registry import TABS
 from cafa_tui.ui.widgets.lines import clickable, fit, spread
-
-TABS = ("Triage", "Backlog", "Conditions", "Changes", "SQL")
 
 
 def header(state: AppState, current: str, width: int) -> Text:
     session = state.session
-    who = say(session.reviewer or "no reviewer", "bold" if session.reviewer else "dim")
-    saved = Text(state.state, "bold reverse red" if state.trouble else "")
-    modes = [Text("blind", "bold yellow")] * session.blind + [Text("REVEALED", "bold red")] * session.reveal
+    who = say(session.viewer.name or "no reviewer", "bold" if session.viewer.name else "dim")
+    saved = Text(state.autosave.status, "bold reverse red" if state.autosave.trouble else "")
+    modes = ([Text("blind", "bold yellow")] if session.viewer.blind else []) + (
+        [Text("REVEALED", "bold red")] if session.viewer.reveal else []
+    )
     name = clickable(fit(who, min(who.cell_len, max(width // 7, 11))), "reviewer")
     right = Text(" · ").join([name, *modes, clickable(saved, "save")]).append(" ")
-    pad = " " * (width >= 100)
-    tabs = [clickable(Text(f"{pad}{tab}{pad}", "bold reverse" * (tab == current)), "view", tab) for tab in TABS]
+    pad = " " if width >= 100 else ""
+    tabs = [
+        clickable(Text(f"{pad}{tab}{pad}", ("bold reverse" if tab == current else "")), "view", tab) for tab in TABS
+    ]
     middle = Text(" ").join([Text(), *tabs])
     # The tabs stay where they are when the state beside them changes.
     room = max(width - middle.cell_len - max(right.cell_len, width // 7 + 14) - 2, 0)
@@ -50,8 +53,8 @@ def footer(state: AppState, status: str, hints: Sequence[str], width: int) -> li
     always, _ = _hints(("?", "q"), width)
     keys, rest = _hints(hints, width - always.cell_len - 2)
     count = len(state.notices)
-    alerts = [clickable(Text(f"! {counted(count, 'notice')}", "bold yellow"), "notices")] * bool(count)
-    right = Text("  ").join([Text(), *alerts, *[Text(state.progress, "dim")] * bool(state.progress)])
+    alerts = [clickable(Text(f"! {counted(count, 'notice')}", "bold yellow"), "notices")] if count else []
+    right = Text("  ").join([Text(), *alerts, *([Text(state.progress, "dim")] if state.progress else [])])
     left = Text.assemble(" ", say(state.message, "bold") if state.message else say(status))
     more, _ = _hints(rest, width - left.cell_len - right.cell_len - 3)
     return [spread(left, Text.assemble(right, " ", more, " "), width), spread(keys, always.append(" "), width)]

@@ -37,9 +37,11 @@ def _facts(trial: Trial, side: int, width: int, room: int) -> list[Text]:
     lines = [spread(left, verdict, width)]
     for place, (row, from_text) in enumerate(rows[: room - 1]):
         value = (row.expected, row.predicted)[side] or ("false" if from_text and row.name == "negation" else "∅")
-        left = Text.assemble(fit(say(row.name, "dim"), names - 1), " ", say(value, "bold" * bool(COSTS[row.status])))
+        left = Text.assemble(
+            fit(say(row.name, "dim"), names - 1), " ", say(value, ("bold" if COSTS[row.status] else ""))
+        )
         more = len(rows) - place - 1 if place == room - 2 else 0
-        remark = ", ".join(["from text"] * from_text + [f"+{more} more"] * bool(more))
+        remark = ", ".join((["from text"] if from_text else []) + ([f"+{more} more"] if more else []))
         lines.append(spread(left, status_text(row) if side else Text(remark, "dim"), width))
     return lines
 
@@ -59,8 +61,10 @@ def _remarks(trial: Trial, suggestion: Suggestion | None) -> Text:
             say(f"suggested {suggestion.tier}: {suggestion.reason} ("), ("y", "bold blue"), " accepts)"
         )
         parts.append(clickable(offer, "accept"))
-    parts += [say(f"second look: {trial['second_look']}", "yellow")] * bool(trial["second_look"])
-    parts += [say(f"owner {trial.owner}")] * bool(trial["label_owner"]) + [say(f"“{trial.note}”")] * bool(trial.note)
+    parts += [say(f"second look: {trial['second_look']}", "yellow")] if trial["second_look"] else []
+    parts += ([say(f"owner {trial.owner}")] if trial["label_owner"] else []) + (
+        [say(f"“{trial.note}”")] if trial.note else []
+    )
     return Text(" · ").join(parts)
 
 

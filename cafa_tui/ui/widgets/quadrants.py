@@ -35,7 +35,7 @@ def _box(state: AppState, name: str, width: int, chosen: bool, tall: bool) -> li
 
     def edge(opening: str, left: Text, right: Text, closing: str, fill: str = across) -> Text:
         inside = spread(
-            Text.assemble(" ", left, " " * (left.cell_len + right.cell_len < width - 3)),
+            Text.assemble(" ", left, (" " if left.cell_len + right.cell_len < width - 3 else "")),
             right,
             width - 2,
             Text(fill, colour),
@@ -47,7 +47,7 @@ def _box(state: AppState, name: str, width: int, chosen: bool, tall: bool) -> li
     share = Text(f"{percent(count / metrics['n'])} ", "dim")
     return [
         edge(top_left, title, Text(f" {count:,} ", "bold"), top_right),
-        *[edge(down, Text(EXPLANATIONS[name], "dim"), share if width > 44 else Text(), down, " ")] * tall,
+        *([edge(down, Text(EXPLANATIONS[name], "dim"), share if width > 44 else Text(), down, " ")] if tall else []),
         edge(bottom_left, owner, remaining, bottom_right),
     ]
 
@@ -106,7 +106,7 @@ def top_lines(state: AppState, chosen: str | None, width: int, screen_height: in
     ifr, *scored = figures.headline(metrics)
     first = [ifr, *(figure if state.scored else Figure(figure.name, "…", "scoring") for figure in scored)]
     second = [figures.cier(metrics), figures.labelled_cier(metrics)]
-    weights = [say(state.session.policy.custom_weights, "yellow")] * bool(state.session.policy.custom_weights)
+    weights = [say(state.session.policy.custom_weights, "yellow")] if state.session.policy.custom_weights else []
     if width < _BESIDE:
         lines = _metrics_below(metrics, first, second, width - 1) + weights
         return _quadrants(state, width - 1, chosen, tall) + [Text.assemble(" ", line) for line in lines]

@@ -21,7 +21,7 @@ _PAGES_KEPT = 30
 
 def _tier(trial: Trial) -> Text:
     mark = "≠" if trial["disputed"] else "?" if trial["second_look"] else ""
-    return Text.assemble(tier_text(trial.tier), " ", (mark, "bold yellow"), "*" * bool(trial["label_note"]))
+    return Text.assemble(tier_text(trial.tier), " ", (mark, "bold yellow"), ("*" if trial["label_note"] else ""))
 
 
 def _other(trial: Trial, name: str) -> Text:
@@ -118,17 +118,20 @@ class TrialGrid(Grid):
             Column("Tier", 5, "impact_level"),
             Column("Test", max(min(lengths["test_id"], longest), 5), "test_id"),
             Column("Condition", max(min(lengths["condition"], longest + 1), 10), "condition"),
-            *[Column("Whose", 10, "attribution")] * (width >= 110),
+            *([Column("Whose", 10, "attribution")] if width >= 110 else []),
             Column("WER", 6, "wer", right=True),
-            *[Column("CEER", 5, "ceer", right=True)] * bool(lengths["expected_entities_json"]),
-            *[Column("Risk", min(max(lengths["risk_tier"], 5), 11 if wide else 6), "risk_tier")]
-            * bool(lengths["risk_tier"]),
+            *([Column("CEER", 5, "ceer", right=True)] if lengths["expected_entities_json"] else []),
+            *(
+                [Column("Risk", min(max(lengths["risk_tier"], 5), 11 if wide else 6), "risk_tier")]
+                if lengths["risk_tier"]
+                else []
+            ),
             Column("What changed", 8, "word_errors", stretch=4),
-            *[Column("Said", 8, "reference_text", stretch=5), Column("Owner", 12, "label_owner")] * wide,
-            *[Column("Note", 5, "label_note", stretch=1)] * wide,
+            *([Column("Said", 8, "reference_text", stretch=5), Column("Owner", 12, "label_owner")] if wide else []),
+            *([Column("Note", 5, "label_note", stretch=1)] if wide else []),
         ]
         if view.order and view.order not in (*_NO_COLUMN, *(column.key for column in columns)):
-            title = view.order + " (from text)" * view.order.endswith("_wer")
+            title = view.order + (" (from text)" if view.order.endswith("_wer") else "")
             columns.insert(3, Column(title, min(len(title) + 1, 25), view.order))
         arrow = "▼" if view.descending else "▲"
         return [column._replace(title=column.title + arrow * (column.key == view.order)) for column in columns]
