@@ -7,7 +7,6 @@ import typer
 
 from cafa_tui.cli import options as shared
 from cafa_tui.cli.output import TABLE_ROWS, output_width, print_json, print_rich, print_rows, print_text, tell
-from cafa_tui.errors import CafaError
 
 
 def show(
@@ -34,10 +33,7 @@ def show(
     from cafa_tui.review.trials.selection import named
     from cafa_tui.review.trials.trial import fetch_trials
 
-    session = shared.open_run(run, shared.reading(encoding, language, policy))
-    session.reveal, session.baseline = reveal, session.open_beside(baseline) if baseline else None
-    if test_id is None and trial_no is None:
-        raise CafaError("show needs a trial.", "Give a TEST_ID, or --trial-no N.")
+    session = shared.open_run(run, policy, encoding, language, reveal=reveal, baseline=baseline).session
     numbers = named(session, test_id, condition, trial_no)
     page = drill_down(fetch_trials(session, numbers[:1])[0], wait=True)
     if len(numbers) > 1:
@@ -67,31 +63,23 @@ def sql(
     """Run one read-only query over trials, entity_diffs and label_history."""
     from cafa_tui.model import Table
     from cafa_tui.review.exports import write_table
-    from cafa_tui.review.queries import run_query, saved_queries
+    from cafa_tui.review.queries import saved_queries
 
-    saved = saved_queries()
-    name = query.strip().removesuffix(".sql").replace("-", "_")
-    if name.isidentifier() and name not in saved:
-        raise CafaError(f"No saved query is called {name}.", f"They are {', '.join(saved)}.")
-    if name:
-        session = shared.open_run(run, shared.reading(encoding, language, policy))
-        session.reveal = reveal
-        result = run_query(
-            session, saved[name].text if name in saved else query, None if json or csv or out else TABLE_ROWS
-        )
+    result = Table(["name", "question"], [each[:2] for each in saved_queries().values()])
+    if query.strip():
+        opened = shared.open_run(run, policy, encoding, language, reveal=reveal)
+        result = opened.sql(query, None if json or csv or out else TABLE_ROWS)
         if out:
-            write_table(session, out, [result])
+            write_table(opened.session, out, [result])
             tell(f"Wrote {out}.")
             return
-    else:
-        result = Table(["name", "question"], [each[:2] for each in saved.values()])
     if json or csv:
         print_rows(result, json)
     else:
         from cafa_tui.reports.tables import result_table
 
         print_rich(result_table(result.columns, result.rows, output_width()))
-        tell(f"These are the first {TABLE_ROWS:,} rows. --csv or --json gives all." * result.truncated)
+        tell(f"These are the first {TABLE_ROWS:,} rows. --csv or --json gives all." if result.truncated else "")
 
 
 def report(
@@ -111,8 +99,7 @@ def report(
     from cafa_tui.review.minutes import gather
 
     start = read_since(since)
-    session = shared.open_run(run, shared.reading(encoding, language, policy))
-    session.reveal, session.baseline = reveal, session.open_beside(baseline) if baseline else None
+    session = shared.open_run(run, policy, encoding, language, reveal=reveal, baseline=baseline).session
     check_output(session, out)
     minutes_format(out)
     write_minutes(gather(session, start), out)

@@ -12,6 +12,8 @@ from cafa_tui.errors import CafaError
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from cafa_tui.review.session import Session
+
 
 _CIER = ("cier", "labelled_count", "unlabelled_failure_count", "cier_suite_low", "cier_suite_high", "disputed_count")
 
@@ -83,9 +85,7 @@ def label(
     from cafa_tui.reports.tables import plan_lines
     from cafa_tui.reports.text import counted, plain
     from cafa_tui.review.figures.metrics import label_figures
-    from cafa_tui.review.guard import checked_condition
     from cafa_tui.review.labelling import decisions
-    from cafa_tui.review.trials.selection import named, numbered
 
     ways = sum(map(bool, (tier is not None, clear, passing, from_, merge, take_file)))
     if ways > 1 or (not ways and note is None and owner is None):
@@ -104,17 +104,15 @@ def label(
         raise CafaError(
             "No trials were chosen.", "Pass --trial ID [--condition C], --where SQL, --passing or --from RUN."
         )
-    session = shared.open_run(run, shared.reading(encoding, language, policy), reviewer, blind)
+    opened = shared.open_run(run, policy, encoding, language, reviewer=reviewer, blind=blind)
+    session = opened.session
     decisions.check_may_label(session)
     if merge:
         _merge(session, merge, yes, json)
         return
-    decision = labelling.Decision(None if tier is None else decisions.read_tier(session, tier), clear, note, owner)
-    chosen = checked_condition(session, where)
-    if one:
-        numbers = named(session, trial, condition, trial_no)
-        chosen += f" and {numbered('', numbers).condition}"
-        overwrite = overwrite or (len(numbers) == 1 and not (passing or from_))
+    decision = decisions.Decision(None if tier is None else decisions.read_tier(session, tier), clear, note, owner)
+    chosen, is_one = decisions.choose(session, where, trial, condition, trial_no)
+    overwrite = overwrite or (is_one and not (passing or from_))
     if from_:
         plan = decisions.plan_carry(session, session.open_beside(from_), chosen, decision, overwrite)
     elif take_file:
@@ -123,8 +121,7 @@ def label(
         plan = (decisions.plan_passing if passing else decisions.plan_decision)(session, chosen, decision, overwrite)
     if plan.matched > 1 or from_:
         _confirm(plan_lines(plan, session.policy.custom_weights), yes or plan.matched <= 1 or not plan.changes)
-    changed = len(decisions.apply(session, plan.changes))
-    session = session.save_merging()
+    changed, session = opened.apply(plan), opened.session
     after, weights = label_figures(session), session.policy.custom_weights
     written = session.file.path if session.file.text else session.file.labelled_copy
     if changed and not session.file.text:
@@ -137,9 +134,9 @@ def label(
         kept = 0 if plan.overwrite else plan.already_labelled
         remarks = [
             f"Changed {counted(changed, 'trial')} of {plan.matched:,} matched.",
-            f"{kept:,} already had one, which --overwrite replaces." * bool(kept),
+            (f"{kept:,} already had one, which --overwrite replaces." if kept else ""),
             f"CIER {cier_sentence(after)}{f' ({weights})' * bool(weights)}.",
-            f"Disputed: {after['disputed_count']:,}." * bool(after["disputed_count"]),
+            (f"Disputed: {after['disputed_count']:,}." if after["disputed_count"] else ""),
         ]
         print_text(plain(" ".join(filter(None, remarks))) + "\n")
 
@@ -164,8 +161,7 @@ def history(
     from cafa_tui.review.exports import write_table
     from cafa_tui.review.labelling import history as log
 
-    session = shared.open_run(run, shared.reading(encoding, "en", policy))
-    session.reveal = reveal
+    session = shared.open_run(run, policy, encoding, reveal=reveal).session
     pairs = log.agreement(session) if agreement else []
     if agreement:
         result = Table([field.name for field in fields(log.Agreement)], list(map(astuple, pairs)))
@@ -182,4 +178,8 @@ def history(
 
     latest = Table(result.columns, result.rows[-TABLE_ROWS:]).records()
     print_rich(agreement_tables(pairs) if agreement else history_table(latest) if latest else "There is no entry.")
-    tell(f"These are the last {TABLE_ROWS:,} entries. --csv or --json gives all." * (len(result.rows) > TABLE_ROWS))
+    tell(
+        f"These are the last {TABLE_ROWS:,} entries. --csv or --json gives all."
+        if len(result.rows) > TABLE_ROWS
+        else ""
+    )

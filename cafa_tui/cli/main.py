@@ -1,4 +1,4 @@
-"""The entry point. Each worker process imports it too, so it imports nothing until it is called."""
+"""The entry point. It imports nothing until it is called."""
 
 import atexit
 import gc
@@ -6,11 +6,10 @@ import sys
 
 
 def main() -> None:
-    # Commands make millions of rows and next to no cycles. At the end, the system frees them sooner than Python would.
+    # Commands make millions of rows and next to no cycles: with collection on, `label --where true` takes far longer.
     gc.disable()
     atexit.register(gc.freeze)
-    # A busy thread hands Python's lock on sooner: to the screen, or to the thread that a worker waits on for every
-    # 64 kB of its result.
+    # A busy thread hands Python's lock on sooner. At the usual 5 ms, keys lag during a large write-back.
     sys.setswitchinterval(0.0005)
     from cafa_tui.cli.commands import run
 

@@ -38,17 +38,17 @@ def review(
     from concurrent.futures import ThreadPoolExecutor
 
     from cafa_tui.review.opening import open_for_app
+    from cafa_tui.review.run import Options
+    from cafa_tui.review.session import Viewer
 
-    options = shared.reading(encoding, language, policy, read_only)
+    options, viewer = Options(encoding, language, policy, read_only), Viewer(reviewer, blind, reveal)
     view = View(where=where)
     # DuckDB reads the run without Python's lock, so Textual is imported meanwhile.
     with reading_notice(run), ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_for_app, run, options, baseline, view, trial, condition, trial_no)
+        opening = pool.submit(open_for_app, run, options, viewer, baseline, view, trial, condition, trial_no)
         from cafa_tui.ui.app import run_app
 
         opened, first = opening.result()
-    opened.reveal = reveal
-    opened.identify(reviewer, blind)
     if not sys.stdin.isatty():
         raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")
     tell(*run_app(opened, view, first, theme))

@@ -1,14 +1,14 @@
 """The arguments that several commands share, and opening a run with them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cafa_tui.cli.output import reading_notice, show_progress, tell
 
 if TYPE_CHECKING:
-    from cafa_tui.review.session import Options
+    from cafa_tui.api import OpenRun
 
 RUN_HELP = "A run: CSV, TSV, JSON Lines, Parquet or xlsx."
 Run = Annotated[Path, typer.Argument(metavar="RUN", help=RUN_HELP, readable=False)]
@@ -30,19 +30,10 @@ Since = Annotated[str, typer.Option(metavar="TIME", help="Only decisions since t
 Baseline = Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")]
 
 
-def reading(encoding: str, language: str, policy: Path | None, read_only: bool = False) -> "Options":
-    from cafa_tui.review.session import Options
+def open_run(path: Path, policy: Path | None, encoding: str, language: str = "en", **more: Any) -> "OpenRun":
+    from cafa_tui import api
 
-    return Options(encoding, language, policy, read_only, show_progress)
-
-
-def open_run(path: Path, options: "Options", reviewer: str = "", blind: bool = False) -> "Session":
-    from cafa_tui.analysis.pool import start_workers
-    from cafa_tui.review.session import open_session
-
-    start_workers(path)
     with reading_notice(path):
-        session = open_session(path, options)
-    session.identify(reviewer, blind)
-    tell(*(f"Notice: {notice}" for notice in session.notices))
-    return session
+        run = api.open_run(path, policy=policy, encoding=encoding, language=language, progress=show_progress, **more)
+    tell(*(f"Notice: {notice}" for notice in run.notices))
+    return run

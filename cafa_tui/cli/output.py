@@ -37,11 +37,11 @@ def show_progress(title: str, done: int, total: int) -> None:
 def reading_notice(path: Path) -> Iterator[None]:
     """Says that a large file is being read, for as long as it is."""
     shown = sys.stderr.isatty() and os.path.isfile(path) and path.stat().st_size > _LARGE_FILE  # noqa: PTH113
-    print(f"Reading {plain(path.name)}…" * shown, end="", file=sys.stderr, flush=True)
+    print((f"Reading {plain(path.name)}…" if shown else ""), end="", file=sys.stderr, flush=True)
     try:
         yield
     finally:
-        print("\r\x1b[K" * shown, end="", file=sys.stderr, flush=True)
+        print(("\r\x1b[K" if shown else ""), end="", file=sys.stderr, flush=True)
 
 
 def print_text(text: str) -> None:

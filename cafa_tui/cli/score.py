@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from cafa_tui.cli import options as shared
-from cafa_tui.cli.output import TABLE_ROWS, print_json, print_rich, print_text, tell
+from cafa_tui.cli.output import TABLE_ROWS, print_json, print_rich, print_text, show_progress, tell
 from cafa_tui.errors import CafaError
 
 _LISTED = 12
@@ -29,7 +29,8 @@ def score(
     language: shared.Language = "en",
 ) -> None:
     """Print a run's metrics: tables on a terminal, JSON when piped."""
-    from cafa_tui.analysis.runner import MEANINGS, SCORES
+    from cafa_tui.analysis.meanings import MEANINGS
+    from cafa_tui.analysis.scores import SCORES
     from cafa_tui.reports.score_files import Score, write_score_files
     from cafa_tui.review.figures import metrics
     from cafa_tui.review.figures.dimensions import dimension
@@ -38,8 +39,7 @@ def score(
     path = run or input_
     if path is None or (run and input_):
         raise CafaError("score takes one run.", "Name it once: cafa-tui score RUN, or cafa-tui score --input RUN.")
-    session = shared.open_run(path, shared.reading(encoding, language, policy))
-    session.reveal = reveal
+    session = shared.open_run(path, policy, encoding, language, reveal=reveal).session
     by, condition = dimension(session, group_by or ()), checked_condition(session, where)
     needs = (SCORES, MEANINGS) if meaning else (SCORES,)
     tell(*(f"Notice: {notice}" for notice in (metrics.meaning_notices(session) if meaning else ())))
@@ -59,7 +59,7 @@ def score(
 
         column, shown = ", ".join(by.columns), result.titled[:TABLE_ROWS]
         print_rich(score_tables(overall, column, shown, session.policy.owners, session.policy.custom_weights))
-        tell(f"These are the first {TABLE_ROWS:,} groups. --json gives all." * (len(groups) > TABLE_ROWS))
+        tell(f"These are the first {TABLE_ROWS:,} groups. --json gives all." if len(groups) > TABLE_ROWS else "")
     else:
         *parts, whole = result.records()
         print_json(whole | ({"groups": parts} if group_by else {}))
@@ -101,9 +101,8 @@ def compare(
     """Put a candidate through the release gate. Exits with 2 if it fails."""
     from dataclasses import asdict
 
-    from cafa_tui.review.comparing import comparison
+    from cafa_tui import api
     from cafa_tui.review.exports import write_verdict
-    from cafa_tui.review.session import Session
 
     limits = {
         "max_asr_ifr_delta": max_asr_ifr_delta,
@@ -117,29 +116,18 @@ def compare(
     }
     typed = {name: value for name, value in limits.items() if value is not None}
     given = typed | ({"max_ceer_delta": None} if no_ceer_gate else {})
-    options = shared.reading(encoding, language, policy)
-    sides = comparison.open_sides(baseline, candidate, options)
-    runs = [side for side in sides if isinstance(side, Session)]
-    tell(*(f"Notice: {run.file.name}: {notice}" for run in runs for notice in run.notices))
-    listed, titles = {}, {}
-    if len(runs) == 2:
-        both = comparison.Comparison(runs[0], runs[1], where)
-        verdict = both.verdict(given, common_trials, slices or ())
-        for key, group in both.groups().items():
-            listed[key], titles[key] = both.members(group, None if json else _LISTED), group.title
-    elif common_trials or where or slices:
-        raise CafaError(
-            "--common-trials, --where and --slice need the trials, and a summary has none.", "Give both runs."
-        )
-    else:
-        verdict = comparison.compare_summaries((baseline, candidate), sides, options, given)
+    verdict = api.compare(
+        baseline, candidate, where=where, common_trials=common_trials, slices=slices or (), policy=policy,
+        encoding=encoding, language=language, listed=None if json else _LISTED, progress=show_progress, **given,
+    )  # fmt: skip
+    tell(*(f"Notice: {notice}" for notice in verdict.notices))
     if junit:
         from cafa_tui.reports.junit import junit as as_junit
 
-        write_verdict(runs, [baseline, candidate], junit, as_junit(verdict))
+        write_verdict([baseline, candidate], junit, as_junit(verdict))
     if json:
         fields = asdict(verdict)
-        paired = fields.pop("paired")
+        paired, listed = fields.pop("paired"), fields.pop("trials")
         print_json({"passed": verdict.passed, "next_step": verdict.next_step} | fields | paired | listed)
     elif markdown:
         from cafa_tui.reports.documents import verdict_summary
@@ -148,9 +136,5 @@ def compare(
     else:
         from cafa_tui.reports.tables import verdict_tables
 
-        lists = {
-            titles[key][0].upper() + titles[key][1:]: (verdict.paired[f"{key}_count"], rows)
-            for key, rows in listed.items()
-        }
-        print_rich(verdict_tables(verdict, lists))
+        print_rich(verdict_tables(verdict))
     raise typer.Exit(0 if verdict.passed else 2)

@@ -49,7 +49,7 @@ def crash_once(folder, seed, trials=3000):
     session = open_session(path)
     found = {row[:2]: row[2] for row in session.table("select test_id, condition, impact_level from trials").rows}
     assert {key: found[key] for key in shown} == shown, "a label that the screen showed was lost"
-    assert not session.labels.notices, "the crash was taken for an outside edit"
+    assert not session.run.labels.notices, "the crash was taken for an outside edit"
     return len(shown), writing
 
 

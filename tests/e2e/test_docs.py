@@ -75,3 +75,10 @@ def test_documented_commands_work(cli, path):
         else:
             result = cli(*arguments)
             assert result.code == (2 if "exits with 2" in line else 0), (line, result.err)
+
+
+def test_the_api_page_s_example_runs(capsys):
+    for name in ("baseline.csv", "candidate.csv"):
+        shutil.copyfile(ROOT / "sample_runs" / name, name)
+    exec(re.search(r"(?s)```python\n(.*?)```", page("api.md"))[1], {})
+    assert "False ['ASR-IFR'" in capsys.readouterr().out

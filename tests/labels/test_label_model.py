@@ -62,11 +62,11 @@ class Labelling(RuleBasedStateMachine):
     @rule()
     def reopen(self):
         self.session, self.undo, self.redo = open_session(self.path), [], []
-        self.session.identify("ana", blind=False)
+        self.session.identify("ana")
 
     def notice(self):
         try:
-            self.session.poll()
+            self.session.run.labels.poll()
         except RunChangedError:
             self.session = self.session.reopened()
 
@@ -93,7 +93,7 @@ class Labelling(RuleBasedStateMachine):
 
     @rule()
     def write_back(self):
-        self.session.labels.decided = True
+        self.session.run.labels.decided = True
         self.session.save()
         assert self.cells() == {test: self.tier(test) or "" for test in self.heard}
         self.copies.append(self.cells())
@@ -144,7 +144,7 @@ class Labelling(RuleBasedStateMachine):
         # Only the trials that are in the run now come along.
         self.labels = {key: label for key, label in self.labels.items() if key in self.heard.items()}
         self.copies = []
-        if not self.session.labels.last:
+        if not self.session.run.labels.last:
             self.label_or_clear("A", "L2")
 
     @invariant()

@@ -14,7 +14,8 @@ from support import COMMAND, csv_text, failure, failures, read, row, save, tiers
 from cafa_tui.errors import CafaError
 from cafa_tui.review.labelling import decisions
 from cafa_tui.review.labelling.decisions import Decision
-from cafa_tui.review.session import Options, hold_long_work, open_session
+from cafa_tui.review.run import Options
+from cafa_tui.review.session import open_session
 from cafa_tui.review.trials.trial import fetch_trials
 
 
@@ -24,7 +25,7 @@ def give(session, trial_no, tier):
 
 def opened(path="run.csv", **options):
     session = open_session(Path(path), Options(**options))
-    session.identify("ana", blind=False)
+    session.identify("ana")
     return session
 
 
@@ -146,7 +147,7 @@ def test_links_and_mode_stay():
     session = opened("soft.csv")
     give(session, 1, "L3")
     session.save()
-    assert (tiers("hard.csv"), Path("soft.csv").is_symlink(), session.poll()) == (["L3"], True, False)
+    assert (tiers("hard.csv"), Path("soft.csv").is_symlink(), session.run.labels.poll()) == (["L3"], True, False)
     assert {path.name: path.stat().st_mode & 0o777 for path in Path().iterdir()} == dict.fromkeys(
         ["real.csv", "soft.csv", "hard.csv", "real.csv.labels.sqlite"], 0o640
     )
@@ -244,19 +245,11 @@ def test_labels_land_on_their_rows_all_through_a_long_file(cli, end):
 def test_a_poll_tells_once_of_other_peoples_labels_and_never_of_ones_own():
     ours, theirs = opened(save(failures(3))), opened()
     with ThreadPoolExecutor() as threads:
-        with ours.labels.lock:
-            polled = threads.submit(ours.poll)
+        with ours.run.labels.lock:
+            polled = threads.submit(ours.run.labels.poll)
             assert not wait([polled], 0.1).done
             give(ours, 1, "L4")
         assert polled.result() is False
     give(theirs, 2, "L3")
     give(ours, 3, "L2")
-    assert (ours.poll(), ours.poll()) == (True, False)
-
-
-def test_a_save_ends_even_if_a_key_is_never_painted():
-    session = opened(save([failure()]))
-    give(session, 1, "L4")
-    hold_long_work()
-    session.save()
-    assert tiers() == ["L4"]
+    assert (ours.run.labels.poll(), ours.run.labels.poll()) == (True, False)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, mixed, row, sample, save
 
-from cafa_tui.analysis.runner import PASSES
+from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 from cafa_tui.review.queries import saved_queries
@@ -129,8 +129,8 @@ def test_analyses_give_the_same_rows_together_and_apart():
     secret = row("PIN", "it is 7351", "it is 7359", audio=0, expected={"pin": "7351"}, found={"pin": "7359"})
     run = save([*mixed(), secret, row("LONG", "use 123456789", "use 123456780", expected={"card": 123456789})])
     together, apart = open_session(run), open_session(run)
-    together.analysis.ensure(PASSES)
-    for each in PASSES:
-        apart.analysis.ensure([each])
-    for query in {f"from {each.table} order by all" for each in PASSES}:
+    together.run.analysis.ensure(ANALYSES)
+    for each in ANALYSES:
+        apart.run.analysis.ensure([each])
+    for query in {f"from {each.table} order by all" for each in ANALYSES}:
         assert together.store.rows(query) == apart.store.rows(query) != []

@@ -14,7 +14,8 @@ from textual.keys import _character_to_key
 
 from cafa_tui.model import View
 from cafa_tui.review.opening import open_for_app
-from cafa_tui.review.session import Options
+from cafa_tui.review.run import Options
+from cafa_tui.review.session import Viewer
 from cafa_tui.ui.app import CafaApp
 
 ROOT = Path(__file__).parents[2]
@@ -142,8 +143,9 @@ class Driver:
 
 @asynccontextmanager
 async def running(path="run.csv", reviewer="ana", size=(80, 24), baseline=None, blind=False, trial=None, **options):
-    session, first = open_for_app(Path(path), Options(**options), baseline and Path(baseline), View(), trial, None)
-    session.identify(reviewer, blind)
+    session, first = open_for_app(
+        Path(path), Options(**options), Viewer(reviewer, blind), baseline and Path(baseline), View(), trial, None
+    )
     app = CafaApp(session, View(), first)
     async with app.run_test(size=size, notifications=True) as pilot:
         driver = Driver(app, pilot)

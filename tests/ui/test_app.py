@@ -318,7 +318,7 @@ async def test_quitting_waits_for_the_minutes_and_says_what_to_report():
     async with running() as app:
         await app.type("4", "m", "=m.md", "enter", "q")
     assert "Failure review" in Path("m.md").read_text()
-    assert app.app.state.farewell[1:] == [
+    assert app.app.state.autosave.farewell[1:] == [
         "1 label saved in run.csv.",
         "CIER is between 0.000 and 1.000, with 20,999 failures left to label.",
     ]

@@ -177,7 +177,7 @@ async def test_quitting_says_so_if_the_file_has_become_unreadable():
         await app.type("4", "ctrl+s")
         save("test_id,half written")
         await app.type("q")
-    assert re.fullmatch(r"The file changed.*has no column.*safe in the journal.", str(app.app.state.refusal))
+    assert re.fullmatch(r"The file changed.*has no column.*safe in the journal.", str(app.app.state.autosave.refusal))
 
 
 async def test_the_verdict_and_the_labels_to_carry_follow_the_baseline():
