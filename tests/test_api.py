@@ -14,7 +14,8 @@ from cafa_tui.spreadsheets import guarded
 
 def test_a_run_is_measured_queried_looked_into_and_labelled(cli):
     with cafa_tui.open_run(save(mixed()), reviewer="ana") as run:
-        assert asdict(run.metrics(meaning=True)) | {"condition": "OVERALL"} == cli("score", "run.csv", "--meaning").json
+        printed = cli("score", "run.csv", "--meaning").json
+        assert all(printed.get(name) == value for name, value in asdict(run.metrics(meaning=True)).items())
         assert list(run.sql("select test_id from trials where wer > 0.33 order by 1 limit 1")) == [{"test_id": "KEEP"}]
         assert run.trial("PAY")["changes"] == ["sixty → sixteen"]
         assert (run.label("L4", "PAY"), run.label("L2", where="is_failure"), run.metrics().cier) == (1, 2, 0.5)

@@ -173,7 +173,17 @@ class Store:
         except duckdb.Error as error:
             message = str(error).split("\n\nLINE")[0].strip()
             quotes_no_cell = duckdb.BinderException, duckdb.ParserException, duckdb.CatalogException, duckdb.IOException
-            raise QueryError(message if isinstance(error, quotes_no_cell) else self.hide(message)) from None
+            raise QueryError(message if isinstance(error, quotes_no_cell) else self._hidden(message)) from None
+
+    def _hidden(self, message: str) -> str:
+        """Finding the secrets takes queries of its own, which may fail in turn."""
+        if getattr(self._local, "hiding", False):
+            return "The run is closed, or cannot be read."
+        self._local.hiding = True
+        try:
+            return self.hide(message)
+        finally:
+            self._local.hiding = False
 
     @contextmanager
     def apart(self) -> Iterator[None]:

@@ -127,7 +127,11 @@ class Evidence:
         """An entity cell with its masks in place."""
         rows = [EntityRow(name, written(value), None, "") for name, value in self.cells[side] or ()]
         shown = self._shown(rows, reveal=False)
-        return self._written_cells[side] if shown == rows else as_cell((row.name, row.expected) for row in shown)
+        # Other tools' shapes repeat a value as it was heard, beside the one that is read.
+        repeats = any(self.masks) and re.search(r"^\s*\[|[vV]alue", self._written_cells[side])
+        if shown == rows and not repeats:
+            return self._written_cells[side]
+        return as_cell((row.name, row.expected) for row in shown)
 
     def masked_forms(self) -> dict[str, str]:
         """Each text that a query can find for this trial and that needs a mask, with what is shown instead."""
@@ -189,14 +193,14 @@ class Evidence:
 
     def _hide_row(self, row: EntityRow) -> EntityRow:
         sensitive, values = self.settings.sensitive, [row.expected or "", row.predicted or ""]
-        quick = prefilter(sensitive, self.language)
+        quick, digits = prefilter(sensitive, self.language), [re.sub(r"\D", "", value) for value in values]
         nested = " ".join(value for value in values if value[:1] in ("[", "{"))
         names = [row.name, *re.findall(r"\b(?:entity|type|name|slot): (\w+)", nested), *re.findall(r"(\w+): ", nested)]
         if any(is_sensitive(name, sensitive) for name in names):
             shown = [hide_wholly(*values), hide_wholly(*values[::-1])]
-        elif (
-            row.name.endswith("amount") and not any(self._secrets.holds(re.sub(r"\D", "", v), False) for v in values)
-        ) or (not self._secrets and all(quick.clears(value, split(value)) for value in values)):
+        elif (row.name.endswith("amount") and not any(self._secrets.holds(each, len(each) > 3) for each in digits)) or (
+            not self._secrets and all(quick.clears(value, split(value)) for value in values)
+        ):
             return row
         else:
             # The entity's name tells a card from a phone number, as the words before them do in a text.

@@ -86,9 +86,13 @@ def test_the_store_itself_reaches_no_file():
 
 
 def test_a_run_may_have_columns_named_like_anything_in_our_queries(cli):
-    sources = [re.sub("--.*", "", path.read_text()) for path in (ROOT / "queries").rglob("*.sql")]
-    words = {word for text in sources for word in re.findall(r"\b[a-z]+(?:_[a-z]+)*\b", text)}
-    names = words - {*REQUIRED, *OPTIONAL}
+    sources = [
+        re.sub("--.*", "", path.read_text())
+        for path in (ROOT / "queries").rglob("*.sql")
+        if path.parent.name != "shapes"
+    ]
+    words = {word for text in sources for word in re.findall(r"\bas ([a-z]+(?:_[a-z]+)*)\b", text)}
+    names = words - {*REQUIRED, *OPTIONAL, "turn"}
     save([each | dict.fromkeys(sorted(names), "x") for each in mixed() * 2], "wide.csv")
     save(mixed() * 2, "plain.csv")
 

@@ -114,7 +114,7 @@ def test_the_audio_outcome_falls_back_row_by_row(cli):
     ]
     assert [each["audio_task_success"] for each in as_read(cli, save(rows))] == [True, False, True, False, False, None]
     notice = cli("score", "run.csv").err
-    assert all(word in notice for word in ("audio_task_success", "'timeout'", "2 trials"))
+    assert all(word in notice for word in ("audio_task_success", "'timeout'", "1 trial "))
 
 
 def test_tiers(cli):

@@ -317,4 +317,4 @@ async def test_planted_secrets_show_in_no_command_and_no_view(cli, seed):
         ]:
             await app.type(key)
             texts.append(app.text)
-    assert [found for text in texts for found in re.findall(f".{{,40}}(?:{leak.pattern}).{{,20}}", text)] == []
+    assert [line for line in {line for text in texts for line in text.splitlines()} if leak.search(line)] == []

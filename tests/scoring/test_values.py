@@ -120,7 +120,8 @@ def test_any_text_has_a_normal_form(text, language):
 
 def test_loading_a_policy_and_reading_integers_load_no_reader():
     code = (
-        "import sys; from cafa_tui.scoring import lexicon, values; lexicon.build_lexicon({}); values.canonical('12');"
-        "assert not {'text_to_num', 'rapidfuzz', 'cafa_tui.scoring.languages.english'} & set(sys.modules)"
+        "import sys; from cafa_tui import policy; from cafa_tui.scoring.entities import values;"
+        "policy.default_policy(); values.canonical('12');"
+        "assert not {'text_to_num', 'cafa_tui.scoring.meaning.reader'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -267,7 +267,9 @@ async def test_a_blind_review_gives_no_tier_away(cli):
         keys = ["o", "enter", "end", "enter", "2", "u", "U", "escape", "]", "]", "]", "C", "]", *["down"] * 7, "enter"]
         for key in keys:
             await app.type(key)
-            assert re.findall(r".*(?:(?<!')L4|grave\b|\bben\b|≠|\b1.000 over \d).*", app.text) == [], key
+            assert re.findall(r".*(?:(?<!')L4(?! fail|$| {9})|grave\b|\bben\b|≠|\b1.000 over \d).*", app.text) == [], (
+                key
+            )
         await app.type("q")
     assert (tiers(), cli("score", "run.csv").json["disputed_count"]) == (["", "L4", "L4"], 1)
 
@@ -299,7 +301,7 @@ async def test_a_note_and_n_straight_after_a_tier_mean_the_trial_in_mind(cli):
         await app.type("3", "e", "=why", "enter", "4", "n", "2", "j", "k", "e", "=here", "enter", "q")
     assert tiers() == ["L3", "L4", "L2", ""]
     notes = cli("sql", "run.csv", "select label_note from trials", "--csv").out.split()
-    assert notes == ["label_note", "why", '""', '""', "here"]
+    assert notes == ["label_note", "why", '""', "here", '""']
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ async def test_every_figure_and_cell_of_conditions_opens_its_trials():
 async def test_changes_give_the_verdict_open_what_broke_and_carry_labels():
     save([row("A"), failure("B", tier="L3"), failure("C", tier="L2")], "old.csv")
     save([failure("A"), failure("B"), failure("C", heard="other")])
-    async with running(baseline="old.csv") as app:
+    async with running(baseline="old.csv", size=(100, 30)) as app:
         await app.type("[", "[")
         for words in ("FAIL", "1 broke and 0 were fixed", "1 HEALTHY → SPEECH_ATTRIBUTABLE", "1 Labels to carry over"):
             assert words in app.text
