@@ -25,3 +25,7 @@ class CancelledError(CafaError):
 
     def __init__(self) -> None:
         super().__init__("Cancelled.")
+
+
+class NotARunError(CafaError):
+    """A file lacks a run's columns, so it may be another tool's results."""

@@ -21,6 +21,11 @@ EXPLANATIONS = {
 
 TIERS = {"L0": "healthy", "L1": "benign", "L2": "entity", "L3": "task", "L4": "critical"}
 
+BY_MEANING = (
+    "This run is judged by meaning, not by the paired method: a failure is a transcript whose meaning changed, "
+    "and no text control was run."
+)
+
 ROW_LIMIT = 2 * 1024 * 1024
 WORD_LIMIT = 20_000
 DEPTH_LIMIT = 32
@@ -74,6 +79,9 @@ class Metrics:
     unconfirmed_count: int
     cier_confirmed_low: float | None
     cier_confirmed_high: float | None
+    conversation_count: int | None = None
+    conversation_success: float | None = None
+    judged_by: str | None = None
     semantic_wer: float | None = None
     semantic_count: int | None = None
     entity_wer: float | None = None

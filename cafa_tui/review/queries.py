@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from cafa_tui.analysis.registry import ANALYSES
+from cafa_tui.db.guard import check_query
 from cafa_tui.db.store import QUERIES
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, Table
-from cafa_tui.review.guard import check_query
 from cafa_tui.review.masked_results import masked_table
 from cafa_tui.review.session import VIEWS, Session
 from cafa_tui.review.trials.selection import numbered, with_value
@@ -24,7 +24,7 @@ def saved_queries() -> dict[str, SavedQuery]:
 
 
 def run_query(session: Session, query: str, limit: int | None = None) -> Table:
-    nodes = check_query(session, query)
+    nodes = check_query(session.store, query, VIEWS)
     names, needs = session.store.names_in(query), session.needs(query)
     # `select *`, or `select t from trials t`, reads columns that it does not name.
     aliases = {(node["alias"] or node["table_name"]).lower() for node in nodes if node.get("type") == "BASE_TABLE"}

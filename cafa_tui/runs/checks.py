@@ -2,7 +2,7 @@
 
 from cafa_tui.db.store import Store, sql
 from cafa_tui.errors import CafaError
-from cafa_tui.model import WORD_LIMIT
+from cafa_tui.model import BY_MEANING, WORD_LIMIT
 from cafa_tui.policy import Policy
 from cafa_tui.runs.columns import column_name
 from cafa_tui.runs.file import RunFile
@@ -23,6 +23,10 @@ def check_run(store: Store, file: RunFile, policy: Policy) -> None:
     merged = store.value(sql("staging/merge_conditions"))
     file.has_repeats = bool(repeated or merged)
     file.notices += unread + (_repeats(store, file) if file.has_repeats else [])
+    if file.has("judged_by"):
+        file.judged_by = store.value("select if(bool_or(folded(judged_by) = 'meaning'), 'meaning', '') from run")
+    if file.judged_by:
+        file.notices.insert(0, BY_MEANING)
     if inferred:
         rule = "the intent and the annotated entities" if policy.outcome == "entities" else "the intent"
         file.notices.append(f"Outcomes inferred from {rule}, since audio_task_success gives none: {inferred:,}.")
@@ -70,7 +74,7 @@ def _unread_values(store: Store, file: RunFile, policy: Policy) -> list[str]:
 
 def _repeats(store: Store, file: RunFile) -> list[str]:
     # The turns of a call share a test, and repeat nothing.
-    turn = ", turn" if any(column.name == "turn" for column in file.columns) else ""
+    turn = ", turn" if file.has("turn") else ""
     found = store.rows(
         f"select (sum(count(*) - 1) over ())::int, test_id, condition from run group by test_id, condition{turn} "
         "having count(*) > 1 order by min(trial_no) limit 1"

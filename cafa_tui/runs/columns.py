@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cafa_tui.errors import CafaError
+from cafa_tui.errors import CafaError, NotARunError
 from cafa_tui.policy import SENSITIVE
 from cafa_tui.scoring.masking.masks import hide_text
 
@@ -15,6 +15,8 @@ OPTIONAL = (
     *("audio_task_success", "intent_correct", "expected_intent", "predicted_intent", "expected_entities_json"),
     *("predicted_entities_json", TIER, "risk_tier", "audio_path", "language", "locale"),
 )
+# What a recogniser gives besides its transcript. They repeat its words in pieces, so they are masked whole.
+RECOGNITION = ("word_timings", "asr_alternatives")
 # These name a trial, so they are never masked.
 NAMING = ("test_id", "condition", "audio_path")
 # What a label is a judgement of, apart from the two intents.
@@ -54,6 +56,10 @@ def likeness(headings: Sequence[str]) -> int:
     return len({column_name(heading) for heading in headings if len(heading) < 100} & set(_KNOWN.values()))
 
 
+def is_reserved(name: str) -> bool:
+    return name in _TAKEN + SCORED + SCORED_MEANING
+
+
 def name_columns(headings: Sequence[str], file: str, taken: Sequence[str]) -> list[Column]:
     """The columns to keep, under the names that queries use. Refuses a header that is not a run's."""
     columns: dict[str, Column] = {}
@@ -76,7 +82,7 @@ def name_columns(headings: Sequence[str], file: str, taken: Sequence[str]) -> li
     if not any(names <= columns.keys() for names in outcomes):
         missing.append("audio_task_success (or intent_correct, or both expected_intent and predicted_intent)")
     if missing:
-        raise CafaError(
+        raise NotARunError(
             f"{file} has no column {' and no '.join(missing)}.",
             f"Add or rename it. The columns found are: {hide_text(', '.join(columns), SENSITIVE)[:400]}.",
         )

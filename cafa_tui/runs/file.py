@@ -51,6 +51,8 @@ class RunFile:
     tier_notices: list[str] = field(default_factory=list)
     """These quote tier cells, so a blind reviewer does not get them."""
     trials: int = 0
+    judged_by: str = ""
+    """What stands in for the paired method, if anything does."""
     has_repeats: bool = False
     """Some rows share a test and a condition."""
     fingerprint: str = ""
@@ -71,6 +73,9 @@ class RunFile:
     @property
     def other_columns(self) -> list[Column]:
         return [column for column in self.columns if column.name not in (*EVIDENCE, TIER, "test_id", "condition")]
+
+    def has(self, name: str) -> bool:
+        return any(column.name == name for column in self.columns)
 
     def current_signature(self) -> str | None:
         return signature_of(self.real)

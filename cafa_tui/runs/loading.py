@@ -3,10 +3,10 @@
 import json
 
 from cafa_tui.db.store import Store, identifier, literal, sql
-from cafa_tui.errors import CafaError, RunChangedError
+from cafa_tui.errors import CafaError, NotARunError, RunChangedError
 from cafa_tui.policy import Policy
 from cafa_tui.runs.checks import check_run
-from cafa_tui.runs.columns import OPTIONAL, REQUIRED, TIER
+from cafa_tui.runs.columns import OPTIONAL, RECOGNITION, REQUIRED, TIER
 from cafa_tui.runs.file import RunFile, signature
 from cafa_tui.runs.formats.registry import reader_of
 from cafa_tui.scoring.masking.prefilter import is_sensitive
@@ -17,7 +17,9 @@ def read_run(store: Store, file: RunFile, language: str, policy: Policy) -> None
     path = file.path
     try:
         if path.is_dir() or (path.exists() and not path.is_file()):
-            raise CafaError(f"{path} is not a file.", "Name a run file, such as results.csv.")
+            raise (NotARunError if path.is_dir() else CafaError)(
+                f"{path} is not a file.", "Name a run file, such as results.csv."
+            )
         file.signature = signature(file.real.stat())
         reader_of(file.real)(store, file)
         store.run(
@@ -41,7 +43,7 @@ def _absent(file: RunFile) -> str:
 
 def _guarded(store: Store, file: RunFile, policy: Policy) -> str:
     """The cells of columns with a sensitive name, and those that are shaped like entities and may name a secret."""
-    names = [column.name for column in file.columns if column.name not in REQUIRED + OPTIONAL]
+    names = [column.name for column in file.columns if column.name not in REQUIRED + OPTIONAL + RECOGNITION]
     if not names:
         return "''"
     shaped = store.rows(f"select bool_or(may_hold_entities(columns({literal(names)}))) from cells")[0]

@@ -30,5 +30,7 @@ def read_summary(path: Path, encoding: str) -> Row | None:
         if not totals or len(totals[-1]) != len(names):
             raise CafaError(f"{path.name} has no whole {OVERALL} row.", "Make it again with cafa-tui score --out.")
         cells = dict(zip(names, totals[-1], strict=True))
-        return {name: cell if name == "custom_weights" else _number(cell) for name, cell in cells.items()}
+        return {
+            name: cell if name in ("custom_weights", "judged_by") else _number(cell) for name, cell in cells.items()
+        }
     return None

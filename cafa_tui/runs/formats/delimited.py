@@ -7,7 +7,19 @@ from cafa_tui.model import ROW_LIMIT
 from cafa_tui.runs.columns import TIER, name_columns
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.formats.staging import directly_or_tidied, stage, unglobbed
-from cafa_tui.runs.text.delimited import find_layout
+from cafa_tui.runs.text.delimited import Layout, find_layout
+
+
+def csv_source(file: RunFile, layout: Layout, path: Path) -> str:
+    """The SQL for the cells of the file, or of its tidied copy, as the columns c0, c1 and so on."""
+    return sql(
+        "formats/read_csv",
+        path=unglobbed(path),
+        delimiter=literal(layout.grammar.delimiter),
+        skip=str(layout.line_after(layout.preamble) if path == file.real else 1),
+        columns=", ".join(f"c{place}: 'text'" for place in range(len(layout.headings))),
+        row_limit=str(ROW_LIMIT),
+    )
 
 
 def read(store: Store, file: RunFile) -> None:
@@ -20,16 +32,7 @@ def read(store: Store, file: RunFile) -> None:
     )
 
     def load(path: Path) -> bool:
-        skip = layout.line_after(layout.preamble) if path == file.real else 1
-        source = sql(
-            "formats/read_csv",
-            path=unglobbed(path),
-            delimiter=literal(layout.grammar.delimiter),
-            skip=str(skip),
-            columns=", ".join(f"c{place}: 'text'" for place in range(len(layout.headings))),
-            row_limit=str(ROW_LIMIT),
-        )
-        stage(store, file, source, lambda place: f"unguarded(c{place})")
+        stage(store, file, csv_source(file, layout, path), lambda place: f"unguarded(c{place})")
         texts = (
             identifier(c.name) for c in file.columns if c.name not in (TIER, "text_control_pass", "audio_task_success")
         )

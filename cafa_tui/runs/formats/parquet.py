@@ -10,22 +10,23 @@ from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.formats.staging import stage, unglobbed
 
 
+def text_of(name: str, kind: str, as_format_1: bool = False) -> str:
+    """The SQL for a column as text, which is JSON if it is nested."""
+    if not re.search(r"STRUCT|MAP|\[", kind):
+        return f"{identifier(name)}::text"
+    # Widened as it is, a float32 19.99 becomes 19.9899997. By way of its text, it stays 19.99.
+    wide = (re.sub(r"\bFLOAT\b(?=[,)\[]|$)", new, kind) for new in ("VARCHAR", "DOUBLE"))
+    casts = "".join(f"::{each}" for each in wide if each != kind and not as_format_1)
+    return f"to_json({identifier(name)}{casts})::text"
+
+
 def read(store: Store, file: RunFile) -> None:
     source = f"read_parquet({unglobbed(file.real)}, hive_partitioning = false)"
     try:
         described = store.rows(f"select column_name, column_type from (describe from {source})")
         file.columns = name_columns([name for name, _ in described], file.name, file.taken)
-
-        def cell(place: int) -> str:
-            name, kind = described[place]
-            if not re.search(r"STRUCT|MAP|\[", kind):
-                return f"{identifier(name)}::text"
-            # Widened as it is, a float32 19.99 becomes 19.9899997. By way of its text, it stays 19.99.
-            wide = (re.sub(r"\bFLOAT\b(?=[,)\[]|$)", new, kind) for new in ("VARCHAR", "DOUBLE"))
-            casts = "".join(f"::{each}" for each in wide if each != kind and not file.as_format_1)
-            return f"to_json({identifier(name)}{casts})::text"
-
-        stage(store, file, source, cell)
+        cells = [text_of(name, kind, file.as_format_1) for name, kind in described]
+        stage(store, file, source, cells.__getitem__)
     except QueryError as error:
         raise CafaError(f"{file.name} cannot be read as Parquet: {error.cause}", "Export it again.") from error
     _check_row_sizes(store, file)

@@ -13,7 +13,7 @@ Reader = Callable[[Store, RunFile], None]
 READERS: dict[tuple[str, ...], Reader] = {
     (".jsonl", ".ndjson", ".json"): json_lines.read,
     PARQUET: parquet.read,
-    (".xlsx", ".xlsm"): workbook.read,
+    workbook.ENDINGS: workbook.read,
 }
 
 

@@ -14,6 +14,7 @@ from cafa_tui.runs.columns import likeness
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.formats import delimited
 
+ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 Sheet = list[list[str]]
 # A format such as 0000 or 000-0000 shows leading zeros that the stored number does not have.
 _PADDED = r"0(?:\\?[ -])?(?:0(?:\\?[ -])?)+"
@@ -80,7 +81,7 @@ def read_sheet(
         return rows, names
     for row, column, text in _padded_cells(path, names[0]):
         rows[row][column] = text
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges if path.suffix.lower() != ".ods" else ():
+    for (top, left), (bottom, right) in (path.suffix.lower() != ".ods" and sheet.merged_cell_ranges) or ():
         for cells in rows[top : bottom + 1]:
             for column in range(left, min(right + 1, len(cells))):
                 cells[column] = rows[top][left]

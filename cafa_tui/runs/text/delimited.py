@@ -5,12 +5,12 @@ line, tidying, and changing one cell while every other character stays.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TextIO
 
-from cafa_tui.errors import CafaError
+from cafa_tui.errors import CafaError, NotARunError
 from cafa_tui.model import ROW_LIMIT
 from cafa_tui.runs.columns import TIER, column_name, likeness
 
@@ -235,9 +235,8 @@ def _count_lines(text: str) -> int:
     return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
 
 
-def find_layout(stream: TextIO, file: str) -> Layout:
-    """The header is the early line that names the most columns of a run, under any of the delimiters."""
-    text = stream.read(ROW_LIMIT)
+def best_header(text: str, file: str, score: Callable[[list[str]], int], enough: int) -> Layout | None:
+    """The first early line whose cells score `enough` under any of the delimiters, or else the best."""
     grammars: dict[str, Grammar] = {}
     starts = re.compile(r"\A\ufeff*|\r*\n|\r").finditer(text)
     best, found = 0, None
@@ -245,18 +244,24 @@ def find_layout(stream: TextIO, file: str) -> Layout:
         for delimiter in (d for d in DELIMITERS if d in text[start : start + 2000]):
             grammar = grammars.get(delimiter) or grammars.setdefault(delimiter, Grammar(delimiter))
             match = grammar.record.match(text, start, start + 100_000)
-            if match and (score := likeness(grammar.cells(match[0]))) > best:
-                best, found = score, Layout(file, grammar, text[:start], match[0])
-        if best >= 5:
+            if match and (points := score(grammar.cells(match[0]))) > best:
+                best, found = points, Layout(file, grammar, text[:start], match[0])
+        if best >= enough:
             break
-    if found:
+    return found
+
+
+def find_layout(stream: TextIO, file: str) -> Layout:
+    """The header is the early line that names the most columns of a run."""
+    text = stream.read(ROW_LIMIT)
+    if found := best_header(text, file, likeness, enough=5):
         return found
     if not text.strip("\ufeff \t\r\n"):
         raise CafaError(f"{file} is empty, so it holds no trial.", "Check that it was saved.")
     if len(text) == ROW_LIMIT and not _count_lines(text):
         raise too_long(file, 1)
     remedy = "If it is UTF-16, pass --encoding utf-16-le. " if "\0" in text else ""
-    raise CafaError(
+    raise NotARunError(
         f"{file} has no header that names test_id, condition, reference_text, asr_transcript and text_control_pass.",
-        f"{remedy}A run is CSV, TSV, .jsonl, .parquet or .xlsx, with one trial a row.",
+        f"{remedy}A run is CSV, TSV, .jsonl, .parquet or a workbook, with one trial a row.",
     )

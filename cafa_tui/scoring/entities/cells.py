@@ -47,6 +47,8 @@ _decode = json.JSONDecoder(
 ).raw_decode
 # Half of a surrogate pair cannot be stored or printed, so it is dropped; whole pairs and other escapes stay.
 _HALF_CHARACTER = re.compile(r"(?i)(\\ud[89ab]..\\ud[c-f]..|\\[^u])|\\ud[89a-f]..")
+_ASSIGNED = re.compile(r"\w[\w .-]{0,80}=")
+_NEXT_PAIR = re.compile(rf"[;\n]\s*(?={_ASSIGNED.pattern})|,\s*(?=[^\W\d][\w.-]{{0,80}} ?=)")
 _TOO_DEEP = f"is nested more than {DEPTH_LIMIT} deep"
 
 
@@ -59,15 +61,45 @@ def read_cell(cell: str | None) -> tuple[Entity, ...] | None:
         parsed = _parse(_HALF_CHARACTER.sub(r"\1", cell) if "\\u" in cell else cell)
     except (RecursionError, MemoryError) as error:
         raise BrokenCellError(_TOO_DEEP) from error
-    if type(parsed) is not tuple and parsed:
-        raise BrokenCellError("does not map names to values")
     found = []
-    for name, value in parsed or ():
+    for name, value in parsed if type(parsed) is tuple else _from_list(parsed):
         if type(value) is Number or (type(value) is str and value.strip()):
             found.append((_name(name), value))
-        elif (value := _prune(value, 2)) is not None:
+        elif (value := _unwrapped(_prune(value, 2))) is not None:
             found += [(_name(name), item) for item in (value if type(value) is list else [value])]
     return tuple(found)
+
+
+def _from_list(parsed: Any) -> Iterator[tuple[str, Any]]:
+    """A list of `{entity|type|name, value|filler}`. Rasa's `role` tells a source from a destination."""
+    for item in parsed or ():
+        fields = dict(item) if type(parsed) is list and type(item) is tuple else {}
+        name = next((fields[key] for key in ("entity", "name", "type") if isinstance(fields.get(key), str)), None)
+        value = next((key for key in ("value", "filler") if key in fields), None)
+        if name is None or value is None:
+            raise BrokenCellError("does not map names to values")
+        yield f"{name} {fields.get('role') or ''}", fields[value]
+
+
+def _unwrapped(value: Any) -> Any:
+    """The value inside a Lex slot, a `{value, unit}` or Dialogflow's `{amount, currency}`."""
+    if type(value) is list:
+        return [_unwrapped(item) for item in value]
+    if type(value) is not tuple:
+        return value
+    fields = dict(value)
+    if fields.keys() <= {"value", "values", "shape", "subslots"} and fields.keys() != {"shape"}:
+        return _unwrapped(fields.get("values") or fields.get("value") or _inside(fields["subslots"]))
+    if fields.keys() <= {"interpretedvalue", "originalvalue", "resolvedvalues"}:
+        return fields.get("interpretedvalue") or fields.get("originalvalue") or fields["resolvedvalues"][0]
+    for number, unit in ("value", "unit"), ("amount", "unit"), ("amount", "currency"):
+        if fields.keys() - {"type"} == {number, unit} and all(isinstance(part, str) for part in fields.values()):
+            return f"{fields[number]} {fields[unit]}"
+    return value
+
+
+def _inside(slots: Any) -> Any:
+    return tuple((name, _unwrapped(slot)) for name, slot in slots) if type(slots) is tuple else slots
 
 
 def _parse(cell: str) -> Any:
@@ -78,6 +110,9 @@ def _parse(cell: str) -> Any:
             return parsed
     except ValueError:
         pass
+    if _ASSIGNED.match(source):
+        pairs = (part.partition("=") for part in _NEXT_PAIR.split(source.rstrip("; ")))
+        return tuple((name, value.strip().strip("\"'")) for name, _, value in pairs)
     try:
         return _literal(ast.parse(source, mode="eval").body, source.encode().splitlines())
     except (SyntaxError, ValueError) as error:
