@@ -2,21 +2,23 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from cafa_tui.cli import inspect, label, open_app, score
+from cafa_tui.cli import inspect, label, make, open_app, score
 from cafa_tui.cli.output import tell
 from cafa_tui.errors import CafaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-COMMANDS = (
+COMMANDS: tuple[Callable[..., None], ...] = (
     *(open_app.demo, open_app.review, score.score, inspect.show, label.label, label.history),
-    *(score.compare, inspect.sql, inspect.report),
+    *(score.compare, inspect.sql, inspect.report, make.import_),
 )
-for command in COMMANDS:
-    app.command()(command)
+NAMES = [command.__name__.rstrip("_") for command in COMMANDS]
+for name, command in zip(NAMES, COMMANDS, strict=True):
+    app.command(name)(command)
 
 
 def _version(asked: bool) -> None:
@@ -39,7 +41,7 @@ def _root(
 
 def _with_command(arguments: list[str]) -> list[str]:
     """`cafa-tui RUN` stands for `cafa-tui review RUN`."""
-    if not arguments or arguments[0] in ("--help", "--version", *(command.__name__ for command in COMMANDS)):
+    if not arguments or arguments[0] in ("--help", "--version", *NAMES):
         return arguments
     if arguments[0] == "-h":
         return ["--help"]
@@ -53,7 +55,7 @@ def run(arguments: list[str]) -> None:
     try:
         app(_with_command(arguments), prog_name="cafa-tui")
     except CafaError as error:
-        tell(*f"Error: {error.cause}".splitlines(), error.remedy)
+        tell(*f"Error: {error.cause}".splitlines(), *error.remedy.splitlines())
         sys.exit(2)
     except MemoryError:
         tell("Error: There is not enough memory for this.", "Free some, or work on a part of the run.")

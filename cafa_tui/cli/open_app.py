@@ -9,11 +9,28 @@ from typing import Annotated
 import typer
 
 from cafa_tui.cli import options as shared
-from cafa_tui.cli.output import reading_notice, tell
-from cafa_tui.errors import CafaError
+from cafa_tui.cli.output import reading_notice, show_progress, tell
+from cafa_tui.errors import CafaError, NotARunError
 from cafa_tui.model import View
 
-_SAMPLES = ("*.csv", "*.toml", "*.md", "audio/*")
+_SAMPLES = ("*.csv", "*.toml", "*.md", "audio/*", "results/*")
+
+
+def _map_columns(path: Path, error: NotARunError, theme: str, encoding: str, language: str) -> Path:
+    """Returns the run that was made from another tool's results."""
+    from cafa_tui.reports.imports import next_time
+    from cafa_tui.review.importing import steps
+    from cafa_tui.ui.mapping import MappingApp
+
+    if not sys.stdin.isatty() or not error.cause.startswith((path.name, str(path))):
+        raise shared.with_import_line(error, path, encoding, language)
+    draft = steps.Draft(path, encoding, language)
+    recipe = MappingApp(draft, theme).run()
+    if recipe is None:
+        raise typer.Exit
+    steps.run_import(recipe, draft.out, progress=show_progress)
+    tell(f"Made {draft.out}, which takes the labels. {next_time(steps.recipe_of(draft.out))}")
+    return draft.out
 
 
 def review(
@@ -48,6 +65,9 @@ def review(
         opening = pool.submit(open_for_app, run, options, viewer, baseline, view, trial, condition, trial_no)
         from cafa_tui.ui.app import run_app
 
+        if isinstance(error := opening.exception(), NotARunError):
+            run, options = _map_columns(run, error, theme, encoding, language), Options(policy=policy)
+            opening = pool.submit(open_for_app, run, options, viewer, baseline, view, trial, condition, trial_no)
         opened, first = opening.result()
     if not sys.stdin.isatty():
         raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")

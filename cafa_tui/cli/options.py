@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cafa_tui.cli.output import reading_notice, show_progress, tell
+from cafa_tui.errors import CafaError, NotARunError
 
 if TYPE_CHECKING:
     from cafa_tui.api import OpenRun
 
-RUN_HELP = "A run: CSV, TSV, JSON Lines, Parquet or xlsx."
+RUN_HELP = "A run: CSV, TSV, JSON Lines, Parquet or a workbook."
 Run = Annotated[Path, typer.Argument(metavar="RUN", help=RUN_HELP, readable=False)]
 Encoding = Annotated[str, typer.Option(metavar="NAME", help="The text encoding of the run, such as cp1252.")]
 Language = Annotated[str, typer.Option(metavar="CODE", help="The language of trials that name none, such as fr.")]
@@ -30,10 +31,29 @@ Since = Annotated[str, typer.Option(metavar="TIME", help="Only decisions since t
 Baseline = Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")]
 
 
+def with_import_line(error: NotARunError, path: Path, encoding: str, language: str) -> CafaError:
+    from cafa_tui.review.importing.steps import Draft
+
+    if not error.cause.startswith((path.name, str(path))):
+        return error  # It is about the baseline.
+    try:
+        line = Draft(path, encoding, language).command()
+    except CafaError:
+        return error
+    return CafaError(
+        error.cause, f"{error.remedy}\nIf it holds another tool's results, open it in the app, or try:\n{line}"
+    )
+
+
 def open_run(path: Path, policy: Path | None, encoding: str, language: str = "en", **more: Any) -> "OpenRun":
     from cafa_tui import api
 
-    with reading_notice(path):
-        run = api.open_run(path, policy=policy, encoding=encoding, language=language, progress=show_progress, **more)
+    try:
+        with reading_notice(path):
+            run = api.open_run(
+                path, policy=policy, encoding=encoding, language=language, progress=show_progress, **more
+            )
+    except NotARunError as error:
+        raise with_import_line(error, path, encoding, language) from error
     tell(*(f"Notice: {notice}" for notice in run.notices))
     return run

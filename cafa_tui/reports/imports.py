@@ -1,0 +1,41 @@
+"""What an import matched, in words."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from cafa_tui.model import INCOMPLETE, QUADRANTS, Row
+from cafa_tui.reports.figures import NAMES, count_of
+from cafa_tui.reports.text import counted, plain
+from cafa_tui.review.importing.importer import Summary
+
+
+def quadrant_counts(counts: Row) -> str:
+    names = [*QUADRANTS, *([INCOMPLETE] if counts["incomplete_count"] else [])]
+    return ", ".join(f"{count_of(counts, name):,} {NAMES[name]}" for name in names)
+
+
+def next_time(recipe: Path) -> str:
+    return f"Next time: cafa-tui import --recipe {shlex.quote(str(recipe))} --audio NEW_RESULTS --out NEW.csv"
+
+
+def _lines(summary: Summary, out: Path, recipe: Path | None) -> Iterator[str]:
+    for source in summary.sources:
+        shape = f", read as {source.shape}" if source.shape else ""
+        matched = f"{source.records - source.unmatched:,} of {counted(source.records, 'record')}"
+        yield f"{source.file} ({source.side}{shape}): {matched} matched on {source.joined_on}."
+        if source.unmatched:
+            yield f"  Left out, with no test: {source.unmatched:,}, such as {'; '.join(source.unmatched_examples)}."
+        if source.missing:
+            yield (
+                f"  Tests with no result, which are incomplete: {source.missing:,}, "
+                f"such as {'; '.join(source.missing_examples)}."
+            )
+    yield f"Wrote {out}, with {counted(summary.counts['trials'], 'trial')}: {quadrant_counts(summary.counts)}."
+    yield f"Open it: cafa-tui {shlex.quote(str(out))}"
+    if recipe:
+        yield next_time(recipe)
+
+
+def summary_lines(summary: Summary, out: Path, recipe: Path | None) -> list[str]:
+    return list(map(plain, _lines(summary, out, recipe)))

@@ -1,0 +1,197 @@
+"""Takes a recipe from its sources to judged trials."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cafa_tui.analysis.pool import shared_out
+from cafa_tui.db.store import QueryError, Store, literal, sql
+from cafa_tui.errors import CafaError
+from cafa_tui.model import BY_MEANING, ROW_LIMIT, WORD_LIMIT, Progress, Row
+from cafa_tui.policy import Policy
+from cafa_tui.runs.importing.joining import Matched, join_sides
+from cafa_tui.runs.importing.mapping import AUDIO, SUITE, TEXT, Side, map_sides
+from cafa_tui.runs.importing.recipe import JUDGES, Recipe
+from cafa_tui.runs.importing.sources import Source, read_source
+from cafa_tui.runs.judging import judge
+from cafa_tui.scoring.entities.cells import BrokenCellError, read_cell
+from cafa_tui.scoring.languages.registry import language_code
+from cafa_tui.scoring.meaning.lexicon import Lexicon
+from cafa_tui.scoring.words.splitting import split
+
+_PATHS = (
+    (TEXT, "text_control_pass", "text_intent", "text_entities"),
+    (AUDIO, "audio_task_success", "predicted_intent", "predicted_entities_json"),
+)
+_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Summary:
+    sources: list[Matched]
+    counts: Row
+    """Trials, and those in each quadrant."""
+    notices: list[str]
+
+
+def _meaning_kept(pairs: list[tuple[int, str, str, str]], lexicon: Lexicon) -> list[tuple[int, str]]:
+    from cafa_tui.scoring.meaning.comparing import analyse
+
+    found = ((place, analyse(said, heard, language_code(name), lexicon)) for place, said, heard, name in pairs)
+    return [(place, str(int(not meaning.semantic_errors)) if meaning else "no rules") for place, meaning in found]
+
+
+def _chosen(reference: str, heard: str) -> str:
+    """In trn, either side of `{ A / B }` is right, and `@` is no word."""
+    words = f" {' '.join(split(heard))} "
+
+    def best(choice: re.Match[str]) -> str:
+        options = [option.strip() for option in choice[1].split("/")]
+        present = [option for option in options if f" {' '.join(split(option))} " in words]
+        return max(present, key=len) if present else "" if "@" in options else options[0]
+
+    return " ".join(re.sub(r"\{([^{}]*)\}", best, reference).split())
+
+
+class Importer:
+    """It reads the sources once. `build` can then try any mapping on them."""
+
+    def __init__(self, recipe: Recipe, policy: Policy, progress: Progress | None = None) -> None:
+        self.policy, self._progress, self.store = policy, progress, Store()
+        self.store.run(sql("importing/macros"))
+        named, encoding = list(recipe.maps.values()), recipe.encoding or "utf-8"
+        self.sources: dict[Path, Source] = {
+            path: read_source(self.store, path, encoding, recipe.shape, named) for path in dict.fromkeys(recipe.paths)
+        }
+        self.store.seal()
+        self._sides: list[Side] = []
+
+    def build(self, recipe: Recipe) -> Summary:
+        """Leaves the trials in the table `imported`."""
+        if recipe.judge not in ("", *JUDGES):
+            raise CafaError(f"--judge {recipe.judge} is unknown.", f"Give {', '.join(JUDGES)}.")
+        if not recipe.audio:
+            raise CafaError("import needs the results of an audio run.", "Name them with --audio, or give a --recipe.")
+        sources = [
+            (side, self.sources[path], "") for side, path in ((SUITE, recipe.suite), (TEXT, recipe.text)) if path
+        ]
+        sources += [(AUDIO, self.sources[each.path], each.name) for each in recipe.audio]
+        store = self.store
+        self._sides = sides = map_sides(store, sources, recipe.maps)
+        self._require_texts()
+        try:
+            matches = join_sides(store, sides)
+        except QueryError as error:
+            raise CafaError(f"A mapped expression fails: {error.cause.splitlines()[0]}", "Mend that --map.") from error
+        spoken = f"coalesce(nullif(trim(language), ''), nullif(trim(locale), ''), {literal(recipe.language or 'en')})"
+        store.run(
+            f"alter table imported add column spoken_language text; update imported set spoken_language = {spoken}"
+        )
+        if recipe.language:
+            store.run("update imported set language = spoken_language")
+        if any(side.source.shape and side.source.shape.name == "trn" for side in sides):
+            choices = store.rows(
+                "select rowid, reference_text, asr_transcript from imported where reference_text like '%{%'"
+            )
+            self.fill(["reference_text"], [(place, _chosen(said, heard or "")) for place, said, heard in choices])
+        self._check_limits()
+        if recipe.judge == "meaning":
+            self._judge_meaning()
+        else:
+            self._judge_paths((recipe.judge or self.policy.outcome) == "entities")
+        counts = store.table(sql("importing/counts")).records()[0]
+        if counts["trials"] == counts["incomplete_count"]:
+            found = store.rows("select text_control_pass, audio_task_success from imported")[0]
+            raise CafaError(
+                f"No trial has both outcomes. The first has {found[0] or 'none'!r} "
+                f"as text and {found[1] or 'none'!r} as audio.",
+                "Map a column of pass and fail, or an expression such as --map \"audio.passed=Result = 'good'\".",
+            )
+        return Summary(matches, counts, [BY_MEANING] if recipe.judge == "meaning" else [])
+
+    def _has(self, name: str) -> bool:
+        return any(name in side.names for side in self._sides)
+
+    def _require_texts(self) -> None:
+        lacking = [
+            (side, "asr_transcript")
+            for side in self._sides
+            if side.kind == AUDIO and "asr_transcript" not in side.names
+        ]
+        lacking += [] if self._has("reference_text") else [(self._sides[0], "reference_text")]
+        for side, name in lacking:
+            what = "what was heard" if name == "asr_transcript" else "what was said"
+            raise CafaError(
+                f"{side.source.name} has no {name}: {what}.",
+                f"Name its column with --map "
+                f"{name}=COLUMN{', or add --suite' * (side.kind != SUITE and 'said' in what)}. "
+                f"Its columns are: {', '.join(side.source.headings)[:400]}.",
+            )
+
+    def fill(self, columns: list[str], rows: list[tuple[int, *tuple[str | None, ...]]]) -> None:
+        """Sets cells of `imported`. Each row starts with the trial's rowid."""
+        self.store.run(f"create or replace table filling (place bigint, {', '.join(f'{c} text' for c in columns)})")
+        self.store.append("filling", rows)
+        changes = ", ".join(f"{name} = filling.{name}" for name in columns)
+        self.store.run(f"update imported set {changes} from filling where imported.rowid = place")
+
+    def _place(self, rowid: int) -> str:
+        test, source, row = self.store.rows(f"select test_id, source_no, row_no from imported where rowid = {rowid}")[0]
+        return f"Test {test!r}" + (f" ({self._sides[source].source.place(row)})" if source is not None else "")
+
+    def _check_limits(self) -> None:
+        store = self.store
+        long = store.value(f"select min(rowid) from imported where strlen(concat(*columns(*))) > {ROW_LIMIT - 10_000}")
+        if long is not None:
+            raise CafaError(f"{self._place(long)}: the row is longer than the limit of 2 MB.", "Shorten it.")
+        for name in "reference_text", "asr_transcript":
+            for place, text in store.rows(f"select rowid, {name} from imported where strlen({name}) > {WORD_LIMIT}"):
+                if (words := len(split(text))) > WORD_LIMIT:
+                    cause = f"{name} has {words:,} words, and the limit is {WORD_LIMIT:,}"
+                    raise CafaError(f"{self._place(place)}: {cause}.", "Split the call into turns, one trial each.")
+        for name in "expected_entities_json", "predicted_entities_json", "text_entities":
+            plain = f"starts_with({name}, '{{') and strlen({name}) < 200 and json_valid({name})"
+            for cell, place in store.rows(
+                f"select {name}, min(rowid) from imported where not ({plain}) group by 1 order by 2"
+            ):
+                try:
+                    read_cell(cell)
+                except BrokenCellError as error:
+                    remedy = f'Map {name} to cells such as {{"amount": 50}}, or to null.'
+                    raise CafaError(f"{self._place(place)}: {name} {error}.", remedy) from error
+
+    def _judge_paths(self, by_entities: bool) -> None:
+        for side, outcome, intent, entities in _PATHS:
+            observed = intent if self._has(intent) and self._has("expected_intent") else None
+            found = entities if by_entities and self._has(entities) and self._has("expected_entities_json") else None
+            if not (observed or found or self._has(outcome)):
+                need = "--map expected_intent=COLUMN" if self._has(intent) else f"--map {side}.intent or {side}.passed"
+                raise CafaError(
+                    f"Nothing says how the {side} path went, and outcomes are never made up.",
+                    f"Give {'--text FILE or ' * (side == TEXT and not self._has(intent))}{need}. "
+                    f"With transcripts alone, "
+                    "--nlu runs both paths through your NLU, and --judge meaning compares the texts.",
+                )
+            judge(self.store, "imported", outcome, observed, found)
+
+    def _judge_meaning(self) -> None:
+        pairs = self.store.rows(
+            "select rowid, coalesce(reference_text, ''), coalesce(asr_transcript, ''), spoken_language from imported "
+            "where row_no is not null"
+        )
+        starts = range(0, len(pairs), _BATCH)
+        jobs = (partial(_meaning_kept, pairs[start : start + _BATCH], self.policy.lexicon) for start in starts)
+        results: Iterator[list[tuple[int, str]]]
+        results = shared_out(jobs, len(starts), background=False) if len(starts) > 2 else (job() for job in jobs)
+        outcomes: list[tuple[int, *tuple[str | None, ...]]] = []
+        for batch in results:
+            outcomes += batch
+            if self._progress:
+                self._progress("Reading meaning", len(outcomes), len(pairs))
+        self.fill(["audio_task_success"], outcomes)
+        self.store.run(
+            "alter table imported add column if not exists judged_by text;"
+            "update imported set text_control_pass = '1', judged_by = 'meaning'"
+        )
