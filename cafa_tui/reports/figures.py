@@ -91,6 +91,11 @@ def everything(metrics: Row) -> list[Figure]:
             f"over {metrics['speech_labelled_count']:,} labelled and speech-attributable",
         ),
     ]
+    if calls := metrics.get("conversation_count"):
+        passed = percent(metrics["conversation_success"])
+        figures.append(Figure("Conversation success", passed, f"of {counted(calls, 'call')}; every turn must pass"))
+    if metrics.get("judged_by"):
+        figures.insert(0, Figure("Judged by", metrics["judged_by"], "not the paired method: no text control was run"))
     if "semantic_wer" in metrics:
         figures += [
             Figure(

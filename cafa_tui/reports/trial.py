@@ -7,8 +7,8 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from cafa_tui.model import EXPLANATIONS, TIERS
-from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, status_text, what_changed
+from cafa_tui.model import BY_MEANING, EXPLANATIONS, TIERS
+from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, sentence, status_text, what_changed
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, TIER_STYLES, history_table, say, table, tier_text
 from cafa_tui.reports.text import UNDEFINED, counted, decimal, percent
@@ -70,6 +70,7 @@ def _summary(page: Drilldown) -> Table:
                 outcome_text("audio path", trial["audio_task_success"]),
             ),
         ),
+        ("Judged", say(BY_MEANING, "yellow") if trial.session.file.judged_by else ""),
         ("Intent", say(f"expected {intents[0] or '∅'}, got {intents[1] or '∅'}") if any(intents) else ""),
         ("Tier", label),
         ("Check", say(f"worth a second look: {trial['second_look']}", "yellow") if trial["second_look"] else ""),
@@ -106,6 +107,25 @@ def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -
     return table([""] * 5, rows)
 
 
+def turn_marks(dialogue: list[Trial]) -> list[str]:
+    """Once a turn has failed, the call is off its path, and later failures may only follow from that."""
+    first = next((turn for turn in dialogue if turn["is_failure"]), None)
+    return ["first failure" if turn is first else "follows it" if turn["is_failure"] else "" for turn in dialogue]
+
+
+def _dialogue(page: Drilldown) -> list[RenderableType]:
+    rows = [
+        [
+            say(("▶ " if turn.number == page.trial.number else "  ") + turn.shown("turn")),
+            outcome_text("", turn["audio_task_success"]),
+            Text("\n").join([sentence(turn, 0, 200), *([sentence(turn, 1, 200)] if turn["word_errors"] else [])]),
+            Text(mark, "bold red" if mark == "first failure" else "dim"),
+        ]
+        for turn, mark in zip(page.dialogue, turn_marks(page.dialogue), strict=True)
+    ]
+    return [_heading("The call", counted(len(rows), "turn")), table([""] * 4, rows), ""] if len(rows) > 1 else []
+
+
 def evidence_sections(page: Drilldown) -> Group:
     trial = page.trial
     return Group(
@@ -128,6 +148,7 @@ def evidence_sections(page: Drilldown) -> Group:
 def context_sections(page: Drilldown) -> Group:
     trial = page.trial
     parts: list[RenderableType] = [
+        *_dialogue(page),
         _heading("This test under each condition", "quadrant, tier, WER"),
         _trial_table(page.siblings, trial),
         "",
@@ -162,6 +183,10 @@ def trial_json(page: Drilldown) -> dict[str, Any]:
         "entities": [row._asdict() | {"errors": COSTS[row.status]} for row in trial.entities],
         "text_entities": [row._asdict() for row in trial.text_entities] if trial.evidence.meaning else None,
         "conditions": list(map(_brief, page.siblings)),
+        "dialogue": [
+            _brief(turn) | {"turn": turn.shown("turn"), "mark": mark or None}
+            for turn, mark in zip(page.dialogue, turn_marks(page.dialogue), strict=True)
+        ],
         "baseline": page.baseline and _brief(page.baseline),
         "similar_count": page.similar_count,
         "similar": list(map(_brief, page.similar)),

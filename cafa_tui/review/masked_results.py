@@ -12,7 +12,7 @@ from cafa_tui.analysis.masks import MASKS
 from cafa_tui.db.store import identifier, sql, table_name
 from cafa_tui.model import Table
 from cafa_tui.review.session import Session
-from cafa_tui.runs.columns import NAMING
+from cafa_tui.runs.columns import NAMING, RECOGNITION
 from cafa_tui.scoring.masking.masks import HIDDEN, hide_text
 from cafa_tui.scoring.masking.prefilter import LONG
 from cafa_tui.scoring.masking.secrets import Secrets
@@ -44,12 +44,15 @@ def _masks(session: Session, table: Table, secrets: Callable[[], Secrets]) -> tu
             return names, {}
         session.run.analysis.ensure([MASKS])
         others = ", ".join(f"{identifier(column.name)}::text" for column in session.file.other_columns)
-        masks = {}
+        masks: dict[str, str] = {}
+        for name in filter(session.file.has, RECOGNITION):
+            found = store.rows(f"select distinct {name} from run where {name} in (from {asked})")
+            masks |= {text: HIDDEN for (text,) in found}
         for text, shown, is_evidence, is_cell in store.rows(sql("listing/result_texts", asked=asked, columns=others)):
             if shown is None and not is_evidence and text not in names:
                 # Anything but a whole cell was made by the query, and may hold any piece of a secret.
                 shown = hide_text(text, session.policy.sensitive, secrets(), partly=not is_cell)
-            if shown not in (None, text):
+            if shown not in (None, text) and text not in masks:
                 masks[text] = shown
         return names, masks
     finally:

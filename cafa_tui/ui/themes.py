@@ -1,5 +1,7 @@
 """The themes. Reports name the terminal's sixteen colours, and each theme says what those are."""
 
+from typing import Any
+
 from rich.terminal_theme import TerminalTheme
 from textual.app import App
 from textual.color import Color
@@ -16,7 +18,7 @@ _COLOURS = {
 NAMES = list(_COLOURS)
 
 
-def use(app: App[None], name: str) -> None:
+def use(app: App[Any], name: str) -> None:
     if name not in _COLOURS:
         raise CafaError(f"There is no theme called {name!r}.", f"Choose {', '.join(NAMES)}.")
     background, foreground, panel, cursor, accent, *hues = _COLOURS[name].split()

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from cafa_tui.model import DOWNSTREAM, SPEECH, Row
+from cafa_tui.model import BY_MEANING, DOWNSTREAM, SPEECH, Row
 
 PASS, FAIL, INVESTIGATE, OFF = "pass", "fail", "investigate", "off"
 # 0.05 - 0.03 is a hair above 0.02 in floating point, and a change exactly at a limit passes.
@@ -178,6 +178,14 @@ def same_judging(inferred: tuple[int, int]) -> list[Check]:
     return [Check("Same judging", FAIL, *inferred, None, 0, "whoever ran the suite", detail)] if any(inferred) else []
 
 
+def _same_method(baseline: Row, candidate: Row) -> list[Check]:
+    methods = [side.get("judged_by") or "the paired method" for side in (baseline, candidate)]
+    detail = f"The baseline is judged by {methods[0]} and the candidate by {methods[1]}, so they cannot be compared."
+    if methods[0] != methods[1]:
+        return [Check("Same method", FAIL, owner="whoever ran the suite", detail=detail)]
+    return [Check("Same method", INVESTIGATE, detail=BY_MEANING)] if candidate.get("judged_by") else []
+
+
 def edited_outcomes(count: int, by_hand: int) -> list[Check]:
     """`by_hand` are those whose tier is still in its cell, while the system's answer has not changed."""
     detail = (
@@ -246,6 +254,7 @@ def judge(
         return found
 
     return [
+        *_same_method(baseline, candidate),
         _complete(baseline, candidate),
         check("ASR-IFR", "asr_ifr", "max_asr_ifr_delta", SPEECH),
         check("CEER", "ceer", "max_ceer_delta", SPEECH),

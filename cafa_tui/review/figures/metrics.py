@@ -39,11 +39,14 @@ def measure(
     whole, *groups = (
         {k: v for k, v in row.items() if k not in hidden} for row in session.store.table(scoped).records()
     )
-    if interval:
-        ends = session.store.table(session.scoped(sql("metrics/intervals"), chosen_trials=chosen)).records()
-        by_name = {row["name"]: row for row in ends}
+    further = ["intervals", *(["conversations"] if session.file.has("turn") else [])] if interval else []
+    for name in further:
+        found = session.store.table(session.scoped(sql(f"metrics/{name}"), chosen_trials=chosen))
+        by_name = {row["name"]: row for row in found.records()}
         for row in whole, *groups:
-            row |= by_name.get(row["name"], {})
+            row |= by_name.get(row["name"], dict.fromkeys(found.columns[1:]))
+    for row in (whole, *groups) if session.file.judged_by else ():
+        row["judged_by"] = session.file.judged_by
     if by and by.order:
         groups.sort(key=lambda group: by.order.index(group["name"]) if group["name"] in by.order else len(by.order))
     return whole | {"name": OVERALL}, groups

@@ -10,10 +10,12 @@ from cafa_tui.review.session import Session
 from cafa_tui.review.trials.selection import counterpart
 from cafa_tui.review.trials.suggestions import Suggestion, suggest
 from cafa_tui.review.trials.trial import Trial, fetch_trials
+from cafa_tui.runs.columns import RECOGNITION
 
 _SIBLINGS = 24
 _SIMILAR = 8
-_SHOWN_ELSEWHERE = {"test_id", "condition", "reference_text", "asr_transcript", "impact_level"}
+_TURNS = 200
+_SHOWN_ELSEWHERE = {"test_id", "condition", "reference_text", "asr_transcript", "impact_level", *RECOGNITION}
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Drilldown:
     suggestion: Suggestion | None = None
     siblings: list[Trial] = field(default_factory=list)
     """The same test under each condition."""
+    dialogue: list[Trial] = field(default_factory=list)
+    """The turns of its call, in order."""
     baseline: Trial | None = None
     similar: list[Trial] = field(default_factory=list)
     similar_count: int | None = None
@@ -38,8 +42,10 @@ def similar_group(trial: Trial) -> Group:
     return Group(f"misheard like {trial['test_id']}", f"trial_no in ({shared})", by_number=True)
 
 
-def _numbers(session: Session, condition: str, limit: int) -> list[int]:
-    return [n for (n,) in session.store.rows(f"select trial_no from run where {condition} order by 1 limit {limit}")]
+def _numbers(session: Session, condition: str, limit: int, order: str = "trial_no") -> list[int]:
+    return [
+        n for (n,) in session.store.rows(f"select trial_no from run where {condition} order by {order} limit {limit}")
+    ]
 
 
 def _columns(trial: Trial) -> dict[str, str]:
@@ -59,7 +65,12 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
         others = f"{similar_group(trial).condition} and trial_no <> {trial.number}"
         found = session.table(f"select trial_no, count(*) over () from run where {others} order by 1 limit {_SIMILAR}")
         similar, count = [number for number, _ in found.rows], found.rows[0][1] if found.rows else 0
-    siblings = _numbers(session, same_test, _SIBLINGS)
+    dialogue, same_turn = [], "true"
+    if session.file.has("turn"):
+        same_turn = f"turn is not distinct from {literal(trial['turn'])}"
+        call = f"{same_test} and condition = {literal(trial['condition'])}"
+        dialogue = fetch_trials(session, _numbers(session, call, _TURNS, "as_number(turn), trial_no"))
+    siblings = _numbers(session, f"{same_test} and {same_turn}", _SIBLINGS)
     fetched = fetch_trials(session, siblings + similar)
     baseline = None
     if other := session.baseline:
@@ -73,4 +84,6 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
         for entry in entries_of(session, own).records()
     ]
     split = len(siblings)
-    return Drilldown(trial, suggest(trial), fetched[:split], baseline, fetched[split:], count, entries, _columns(trial))
+    return Drilldown(
+        trial, suggest(trial), fetched[:split], dialogue, baseline, fetched[split:], count, entries, _columns(trial)
+    )

@@ -9,9 +9,10 @@ from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import among, literal
 from cafa_tui.model import Group, Row
 from cafa_tui.review.session import Session
-from cafa_tui.runs.columns import NAMING
+from cafa_tui.runs.columns import NAMING, RECOGNITION
 from cafa_tui.scoring.entities.cells import EntityRow
 from cafa_tui.scoring.evidence import Evidence, Step, evidence_of
+from cafa_tui.scoring.masking.masks import HIDDEN
 
 _WHOLE = "select trials.*, run.guarded_cells from trials join run using (trial_no)"
 
@@ -60,6 +61,8 @@ class Trial:
         text: str = self.row[column] or ""
         if self.reveal or column in NAMING:
             return text
+        if column in RECOGNITION:
+            return HIDDEN if text else ""
         if column in sides:
             return self.evidence.text(sides[column], reveal=False)
         return self.evidence.hidden_cell(cells[column]) if column in cells else self.evidence.hide(text, column)

@@ -16,9 +16,9 @@ def header(state: AppState, current: str, width: int) -> Text:
     session = state.session
     who = say(session.viewer.name or "no reviewer", "bold" if session.viewer.name else "dim")
     saved = Text(state.autosave.status, "bold reverse red" if state.autosave.trouble else "")
-    modes = ([Text("blind", "bold yellow")] if session.viewer.blind else []) + (
-        [Text("REVEALED", "bold red")] if session.viewer.reveal else []
-    )
+    modes = [Text("by meaning", "bold yellow")] if session.file.judged_by else []
+    modes += [Text("blind", "bold yellow")] if session.viewer.blind else []
+    modes += [Text("REVEALED", "bold red")] if session.viewer.reveal else []
     name = clickable(fit(who, min(who.cell_len, max(width // 7, 11))), "reviewer")
     right = Text(" · ").join([name, *modes, clickable(saved, "save")]).append(" ")
     pad = " " if width >= 100 else ""
