@@ -43,9 +43,9 @@ def test_every_column_and_metric_is_documented(cli):
     columns += cli("sql", "run.csv", "from trials where semantic_wer > 9", "--csv").out.strip().split(",")
     assert {"trial_no", "predicted", "confusion", "reviewer", "semantic_wer"} <= set(columns)
     assert [name for name in columns if f"`{name}`" not in page("sql.md") + page("runs.md")] == []
-    assert [name for name in cli("score", "run.csv", "--meaning").json if f"`{name}`" not in page("metrics.md")] == [
-        "condition"
-    ]
+    save([row(turn=1, judged_by="meaning")])
+    fields = cli("score", "run.csv", "--meaning").json
+    assert [name for name in fields if f"`{name}`" not in page("metrics.md")] == ["condition"]
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
@@ -66,10 +66,12 @@ def documented_commands(path):
 def test_documented_commands_work(cli, path):
     for sample in (ROOT / "sample_runs").glob("*.*"):
         shutil.copyfile(sample, sample.name)
+    for folder in "results", "audio":
+        shutil.copytree(ROOT / "sample_runs" / folder, folder)
     shutil.copyfile("candidate.csv", "my-run.csv")
     for line in documented_commands(path):
         arguments = shlex.split(line, comments=True)[1:]
-        if arguments[0] == "review" or arguments[0].endswith(".csv"):
+        if arguments[0] == "review" or "." in arguments[0]:
             with Terminal([*COMMAND, *arguments]) as terminal:
                 terminal.wait_for("q quit")
         else:
