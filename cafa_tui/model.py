@@ -88,6 +88,17 @@ class Metrics:
 
 
 @dataclass(frozen=True)
+class Calling:
+    """How to call the user's systems."""
+
+    nlu: str = ""
+    asr: str = ""
+    headers: tuple[str, ...] = ()
+    jobs: int = 1
+    timeout: float = 60
+
+
+@dataclass(frozen=True)
 class Group:
     """Trials that belong together: what people call them, and the SQL condition that finds them."""
 

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from cafa_tui.errors import CafaError
+from cafa_tui.systems.conditions import RATE, Audio, resample
+from cafa_tui.systems.whisper import NEEDS_EXTRA
 
-from .conditions import RATE, Audio, resample
-
+DEFAULT_VOICE = "en_US-ljspeech-medium"
 _REPOSITORY = "rhasspy/piper-voices"
 # Recognisers tend to lose a word that begins on the first sample.
 _SILENCE = RATE // 5
@@ -21,7 +22,12 @@ _SILENCE = RATE // 5
 @lru_cache(maxsize=4)  # A test's conditions share its speech.
 def speak(text: str, voice: str, speed: float) -> Audio:
     """The same arguments give the same samples, so that two recognisers hear the same audio."""
-    from piper import SynthesisConfig
+    try:
+        from piper import SynthesisConfig
+    except ImportError as error:
+        raise CafaError(
+            "A test with no audio_path is synthesised, which needs the record extra.", NEEDS_EXTRA
+        ) from error
 
     # Piper draws its variation inside the model, where no seed reaches it.
     steady = SynthesisConfig(length_scale=1 / speed, noise_scale=0.0, noise_w_scale=0.0, volume=0.7)

@@ -5,7 +5,7 @@ It is as plain as a first IVR grammar: idioms and self-corrections defeat it, wi
 
 import re
 
-from .written_form import written_form
+from cafa_tui.systems.demo.written_form import written_form
 
 _NOT = r"\b(?:not|never) (?:\w+ ){0,2}"
 _CANCEL = r"(?:cancel|stop|close)"

@@ -2,9 +2,13 @@
 
 import hashlib
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+import soundfile
 from numpy.typing import NDArray
+
+from cafa_tui.errors import CafaError
 
 Audio = NDArray[np.float32]
 """Mono samples between -1 and 1, at `RATE`."""
@@ -13,11 +17,12 @@ RATE = 16_000
 _PHONE_RATE = 8_000
 _PHONE_BAND_HZ = (300, 3_400)
 _MU = 255
+LONGEST_SECONDS = 600
 
 
 @dataclass(frozen=True)
 class Condition:
-    """An acoustic condition. `speed` goes to the voice, since speeding up samples would raise the pitch too."""
+    """An acoustic condition. `speed` goes to the voice, or to `quicken` for a recording."""
 
     name: str
     speed: float = 1.0
@@ -39,6 +44,44 @@ CONDITIONS = (
     Condition("fast", speed=1.6),
     Condition("telephony_noise", snr_db=10, telephony=True),
 )
+
+
+def read_clip(path: Path) -> tuple[NDArray[np.float32], int]:
+    """A row for each moment and a column for each channel, and how many rows make a second."""
+    try:
+        with soundfile.SoundFile(path) as file:
+            if file.frames > LONGEST_SECONDS * file.samplerate or file.frames * file.channels > 60_000_000:
+                raise CafaError(f"{path.name} is longer than the limit of 10 minutes.", "Cut it into turns.")
+            samples, rate = file.read(dtype="float32", always_2d=True), file.samplerate
+    except (soundfile.SoundFileError, ValueError) as error:
+        raise CafaError(f"{path.name} is broken, or is not WAV, FLAC, Ogg or MP3.", "Export it again.") from error
+    if not len(samples):
+        raise CafaError(f"{path.name} holds no sound.", "Export it again.")
+    return np.nan_to_num(samples), rate
+
+
+def read_speech(path: Path) -> Audio:
+    samples, rate = read_clip(path)
+    mono: Audio = samples.mean(axis=1)
+    return mono if rate == RATE else resample(mono, rate, RATE)
+
+
+def write_speech(path: Path, audio: Audio, rate: int = RATE) -> None:
+    soundfile.write(path, audio, rate, subtype="PCM_16", format="WAV")
+
+
+def quicken(speech: Audio, speed: float) -> Audio:
+    """At the same pitch: overlapping frames are taken further apart, each where it best continues the last (WSOLA)."""
+    if speed == 1:
+        return speech
+    hop, slack = RATE // 80, RATE // 160
+    length, window = round(len(speech) / speed), np.hanning(2 * hop + 1)[:-1]
+    padded, out, taken = np.pad(speech, (slack, 6 * hop)), np.zeros(length + 2 * hop, np.float32), slack - hop
+    for start in range(0, length, hop):
+        near, natural = int(start * speed), padded[taken + hop : taken + 3 * hop]
+        taken = near + int(np.argmax(np.correlate(padded[near : near + 2 * (slack + hop)], natural)))
+        out[start : start + 2 * hop] += padded[taken : taken + 2 * hop] * window
+    return out[:length]
 
 
 def resample(audio: Audio, rate: int, new_rate: int) -> Audio:

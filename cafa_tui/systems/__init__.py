@@ -1,0 +1,1 @@
+"""The user's own NLU and recogniser, and the audio that is sent to it."""

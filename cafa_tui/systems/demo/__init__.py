@@ -1,0 +1,1 @@
+"""The banking NLU that made the sample runs."""
