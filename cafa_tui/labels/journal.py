@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import quote
 
 from cafa_tui.db.store import sql
 from cafa_tui.errors import CafaError
+from cafa_tui.labels.records import TABLES, Draw, Proof, Record
 from cafa_tui.runs.replacing import share_with_labellers
 
+R = TypeVar("R", Proof, Draw)
 APPLICATION_ID = 0x43414641
 VERSION = 2
 _WAIT_SECONDS = 60
@@ -84,6 +86,13 @@ class Transaction:
         run = "null" if self._version == 1 else "run"
         return list(map(Save._make, self._rows(f"select through, before, after, done, {run} from saves order by id")))
 
+    def records(self, kind: type[R], after: int) -> list[R]:
+        query = f"select {', '.join(kind._fields)} from {TABLES[kind]} where id > ? order by id"
+        return [kind(*row) for row in self._rows(query, after)] if self._version > 1 else []
+
+    def add_record(self, record: Record) -> None:
+        self._rows(f"insert into {TABLES[type(record)]} values (null{', ?' * len(record)})", *record)
+
     def check(self) -> None:
         if (verdict := next(self._rows("pragma quick_check(1)"), ["ok"])[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)
@@ -123,7 +132,8 @@ class Journal:
                 if write and version < VERSION:
                     schema = sql("journal/journal_schema", application_id=str(APPLICATION_ID), version=str(VERSION))
                     # executescript would commit, and so let go of the lock.
-                    for statement in (sql("journal/journal_from_format_1") if version else schema).split(";\n\n"):
+                    steps = sql("journal/journal_from_format_1") if version else schema
+                    for statement in f"{steps};\n\n{sql('journal/journal_records')}".split(";\n\n"):
                         db.execute(statement)
                     version = VERSION
                     share_with_labellers(self._run, self.path)

@@ -11,6 +11,7 @@ from cafa_tui.labels.file_edits import change_notices, typed_tiers, unknown_tria
 from cafa_tui.labels.journal import Entry, Journal, Transaction, now
 from cafa_tui.labels.matching import take_in
 from cafa_tui.labels.opinions import FILE, Change, State, merge
+from cafa_tui.labels.records import Draw, Proof, Record
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.pairing import Identity, identities
 
@@ -37,6 +38,8 @@ class LabelMirror:
         """The trials whose cells hold the tier of an old copy of the file, and not their label."""
         self.decided = False
         """Someone has labelled here, or has asked for a write-back."""
+        self.proofs: list[Proof] = []
+        self.draws: list[Draw] = []
         self._edit_count = 0
         self._change_notices: list[str] = []
         self._upgraded = False
@@ -45,7 +48,11 @@ class LabelMirror:
         if self.journal.exists():
             self.reconcile(check=True)
             self._change_notices = change_notices(store)
-        self._told = self.arrived
+        self._told = self._news
+
+    @property
+    def _news(self) -> tuple[int, ...]:
+        return self.arrived, len(self.proofs), len(self.draws)
 
     @property
     def unsaved(self) -> bool:
@@ -60,7 +67,7 @@ class LabelMirror:
         """Takes in other people's labels, and says if there were any. Raises RunChangedError on an outside change."""
         if not self.sync() and self.file.current_signature():
             raise RunChangedError(self.file.name)
-        told, self._told = self._told, self.arrived
+        told, self._told = self._told, self._news
         return told != self._told
 
     @property
@@ -94,6 +101,10 @@ class LabelMirror:
             take_in(self.store, self.file, journal.entries(self.last), "journal")
             self._apply(self.last)
             self.last = self.arrived = last
+        if proofs := journal.records(Proof, len(self.proofs)):
+            self.store.append("proofs", proofs)
+            self.proofs += proofs
+        self.draws += journal.records(Draw, len(self.draws))
         current = self.file.current_signature()
         if current != self.file.signature:
             # Another cafa-tui's write-back changes only tier cells, so the run need not be read again.
@@ -175,6 +186,12 @@ class LabelMirror:
                 self._apply(first - 1)
             self.last, self._upgraded = self.last + len(entries), True
             return range(first + len(upgrades), self.last + 1)
+
+    def keep(self, records: Sequence[Record]) -> None:
+        with self.lock, self.journal.transaction(write=True) as journal:
+            for record in records:
+                journal.add_record(record)
+        self.sync()
 
     def record(self, changes: Sequence[Change], reviewer: str, blind: bool) -> tuple[range, list[str | None]]:
         """Returns the ids of the new entries, which `revert` takes, and the tier that stands after each."""

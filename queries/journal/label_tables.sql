@@ -5,6 +5,8 @@ create table journal (
     subject bigint, traits text, doubt text
 );
 
+create table proofs (time text, nlu text, key text, stretches text);
+
 -- What would be logged, were the run not read-only.
 create table unlogged as from journal;
 
