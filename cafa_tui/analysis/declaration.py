@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Editops
 
+from cafa_tui.db.store import Store
 from cafa_tui.scoring.evidence import Evidence, Settings, evidence_of
 from cafa_tui.scoring.words.alignment import editops
 from cafa_tui.scoring.words.splitting import split
@@ -37,7 +38,7 @@ class Case(NamedTuple):
         return evidence_of(*self[1:7], settings)
 
 
-Function = Callable[[list[Case], Settings], Iterable[tuple[Any, ...]]]
+Function = Callable[..., Iterable[tuple[Any, ...]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,7 @@ class Analysis:
     columns: dict[str, str]
     """The SQL type of each field that the function yields after the trial's number."""
     function: Function
+    """Of a list of cases and the settings."""
     batch: int
     """The most trials in one job: enough to outweigh its query, and few enough to cancel without a wait."""
     inputs: tuple[str, ...] = ()
@@ -54,7 +56,7 @@ class Analysis:
     only: str = "true"
     """A condition that spares it the trials for which it would yield nothing."""
     in_trials: bool = False
-    """It yields one row for every trial, and `trials` shows its columns."""
+    """It yields one row for each trial that it is for, and `trials` shows its columns."""
     derived: dict[str, str] = field(default_factory=dict)
     """More columns of `trials`, as SQL over its own."""
     used_by: tuple[str, ...] = ()
@@ -63,10 +65,16 @@ class Analysis:
     """`select *` leaves its columns out, unless the query names one of them."""
     in_advance: bool = True
     """The app works it out before anyone asks."""
+    unshown: tuple[str, ...] = ()
+    """Its columns that `trials` leaves out."""
+    context: Callable[[Store], object] | None = None
+    """Reads what it must know of the whole run, which its function gets as a first argument."""
+    finish: str = ""
+    """SQL to run once its table is full."""
 
     @property
     def shown_columns(self) -> list[str]:
-        return [*self.columns, *self.derived] if self.in_trials else []
+        return [name for name in (*self.columns, *self.derived) if name not in self.unshown] if self.in_trials else []
 
 
 def read_cases(text: str, inputs: Sequence[str]) -> Iterator[Case]:

@@ -1,9 +1,10 @@
 """Every analysis, in the order in which the app works them out."""
 
-from cafa_tui.analysis import confusions, entities, masks, meanings, scores
+from cafa_tui.analysis import causes, confusions, entities, masks, meanings, scores
 
 ANALYSES = (
     scores.SCORES,
+    causes.CAUSES,
     confusions.CONFUSIONS,
     entities.FAILED_ENTITIES,
     masks.MASKS,

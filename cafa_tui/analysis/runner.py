@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from cafa_tui.analysis.declaration import Analysis, Function, read_cases
+from cafa_tui.analysis.declaration import Analysis, Case, Function, read_cases
 from cafa_tui.analysis.pool import shared_out
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import Store, identifier, sql
-from cafa_tui.db.tasks import CORES, checkpoint
+from cafa_tui.db.tasks import CORES, Task, checkpoint
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
 from cafa_tui.runs.file import RunFile
@@ -56,11 +56,10 @@ def analysed_run(joined: Collection[Analysis], source: str) -> str:
     columns, joins = ["run.*"], ""
     for each in (each for each in ANALYSES if each.in_trials):
         if each in joined:
-            columns += [*each.columns, *(f"{expression} as {name}" for name, expression in each.derived.items())]
-            joins += f" join {each.table} using (trial_no)"
+            columns += [f"{each.derived.get(name, name)} as {name}" for name in each.shown_columns]
+            joins += f" {'join' if each.only == 'true' else 'left join'} {each.table} using (trial_no)"
         else:
-            types = each.columns | dict.fromkeys(each.derived, "double")
-            columns += [f"null::{kind} as {name}" for name, kind in types.items()]
+            columns += [f"null::{each.columns.get(name, 'double')} as {name}" for name in each.shown_columns]
     return f"select {', '.join(columns)} from {source} as run{joins}"
 
 
@@ -72,8 +71,21 @@ class Runner:
         self.progress = progress
         self._done = dict.fromkeys(ANALYSES, 0)
         self._locks = {each: threading.Lock() for each in ANALYSES}
+        self._contexts: dict[Analysis, Any] = {}
         tables = {each.table: ", ".join(map(" ".join, each.columns.items())) for each in ANALYSES}
         store.run("; ".join(f"create table {table} (trial_no int, {columns})" for table, columns in tables.items()))
+
+    def context(self, each: Analysis) -> Any:
+        if each.context and each not in self._contexts:
+            self._contexts[each] = each.context(self._store)
+        return self._contexts.get(each)
+
+    def forget(self, each: Analysis) -> None:
+        """For when its context has changed."""
+        with self._locks[each]:
+            self._done[each] = 0
+            self._contexts.pop(each, None)
+            self._store.run(f"delete from {each.table}")
 
     def is_done(self, each: Analysis) -> bool:
         return self._done[each] >= self._file.trials
@@ -111,6 +123,9 @@ class Runner:
         for _ in starts:
             for each, rows in zip(analyses, self._refusing_broken_cells(partial(next, results)), strict=True):
                 self._store.append(each.table, rows)
+                if each.finish and self._done[each] + size >= total:
+                    # A cancelled job must not stop between its last rows and this, or they would be added twice.
+                    Task().run(partial(self._store.run, each.finish))
                 self._done[each] = min(self._done[each] + size, total)
             if self.progress:
                 self.progress(slowest.title, self._done[slowest], total)
@@ -120,11 +135,17 @@ class Runner:
         """The rows of a few trials, worked out on the spot by the same functions, and not stored."""
         return self._refusing_broken_cells(self._job(analyses, condition))
 
+    def cases(self, each: Analysis, condition: str) -> Iterator[Case]:
+        return (case for text in self._texts(each.inputs, condition) for case in read_cases(text, each.inputs))
+
+    def _texts(self, inputs: Sequence[str], condition: str) -> list[str]:
+        cells = "".join(f", unseparated(coalesce({identifier(name)}::text, ''))" for name in inputs)
+        return [text for (text,) in self._store.rows(sql("staging/cases", condition=condition, inputs=cells))]
+
     def _job(self, analyses: Sequence[Analysis], condition: str) -> Callable[[], list[Rows]]:
         inputs = list(dict.fromkeys(name for each in analyses for name in each.inputs))
-        cells = "".join(f", unseparated(coalesce({identifier(name)}::text, ''))" for name in inputs)
-        texts = [text for (text,) in self._store.rows(sql("staging/cases", condition=condition, inputs=cells))]
-        return partial(run_batch, [each.function for each in analyses], texts, inputs, self.settings)
+        functions = [partial(each.function, self.context(each)) if each.context else each.function for each in analyses]
+        return partial(run_batch, functions, self._texts(inputs, condition), inputs, self.settings)
 
     def _refusing_broken_cells(self, result: Callable[[], list[Rows]]) -> list[Rows]:
         try:

@@ -25,19 +25,19 @@ def find_confusions(
         if not (both := left + right).isalpha() and DIGIT.search(both):
             left = left and excerpt(said, said_start, said_stop)
             right = right and excerpt(heard, heard_start, heard_stop)
-            if left and right and _same_number(left, right, language):
+            if left and right and same_number(left, right, language):
                 continue
-        found.append((_arrow(left, right), stretch))
+        found.append((arrow(left, right), stretch))
     return found
 
 
-def _same_number(left: str, right: str, language: str) -> bool:
+def same_number(left: str, right: str, language: str) -> bool:
     # Words are quicker to read than figures, and most of them are no number.
     words = right if DIGIT.search(left) else left
     return bool(DIGIT.search(canonical(words, language).text)) and same_value(left, right, language)
 
 
-def _arrow(said: str, heard: str) -> str:
+def arrow(said: str, heard: str) -> str:
     return f"{said or '∅'} → {heard or '∅'}"
 
 
@@ -47,7 +47,7 @@ def masked(confusions: list[Confusion], words: tuple[list[str], list[str]], mask
         sides = list(zip(words, masks, (range(*bounds[:2]), range(*bounds[2:])), strict=True))
         if any(hidden.get(place) for _, hidden, places in sides for place in places):
             covered = ([hidden.get(i) or own[i] for i in places] for own, hidden, places in sides)
-            shown.append(_arrow(*map(_joined, covered)))
+            shown.append(arrow(*map(_joined, covered)))
         else:
             shown.append(text)
     return shown

@@ -3,19 +3,20 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from cafa_tui.scoring.confusions import Confusion, find_confusions, masked
+from cafa_tui.scoring.causes.suspects import Pair
+from cafa_tui.scoring.confusions import Confusion, arrow, find_confusions, masked
 from cafa_tui.scoring.entities.cells import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
 from cafa_tui.scoring.languages.registry import language_code
 from cafa_tui.scoring.masking.masks import HIDDEN, MaskedPair, Masks, hide_text, hide_wholly
 from cafa_tui.scoring.masking.prefilter import is_sensitive, prefilter
 from cafa_tui.scoring.masking.secrets import Secrets, annotated
 from cafa_tui.scoring.meaning.lexicon import Lexicon
-from cafa_tui.scoring.words.alignment import align, editops
+from cafa_tui.scoring.words.alignment import Stretch, align, editops
 from cafa_tui.scoring.words.splitting import Word, compose, locate, split
 
 if TYPE_CHECKING:
@@ -126,7 +127,7 @@ class Evidence:
     def hidden_cell(self, side: int) -> str:
         """An entity cell with its masks in place."""
         rows = [EntityRow(name, written(value), None, "") for name, value in self.cells[side] or ()]
-        shown = self._shown(rows, reveal=False)
+        shown = self.shown_rows(rows, reveal=False)
         # Other tools' shapes repeat a value as it was heard, beside the one that is read.
         repeats = any(self.masks) and re.search(r"^\s*\[|[vV]alue", self._written_cells[side])
         if shown == rows and not repeats:
@@ -150,15 +151,28 @@ class Evidence:
     def _confusions(self) -> list[Confusion]:
         return find_confusions(*self.texts, *self.words, editops(*self.words), self.language)
 
-    def confusions(self, reveal: bool) -> list[str]:
-        if reveal or not self._confusions or not any(self.masks):
-            return [text for text, _ in self._confusions]
-        return masked(self._confusions, self.words, self.masks)
+    def _texts_of(self, confusions: list[Confusion], reveal: bool) -> list[str]:
+        if reveal or not confusions or not any(self.masks):
+            return [text for text, _ in confusions]
+        return masked(confusions, self.words, self.masks)
+
+    def stretch_texts(self, stretches: Sequence[Stretch], reveal: bool) -> list[str]:
+        pair = Pair(*self.texts, *self.words, self.language)
+        return self._texts_of([(arrow(*pair.texts(each)), each) for each in stretches], reveal)
+
+    def confusions(self, reveal: bool, culprits: Sequence[Stretch] = ()) -> list[str]:
+        """Any culprits come first, in place of the confusions that they are a part of."""
+        if not (culprits and self.words[1]):
+            return self._texts_of(self._confusions, reveal)
+        others = [
+            each for each in self._confusions if not any(each[1][0] <= at[0] <= at[1] <= each[1][1] for at in culprits)
+        ]
+        return self.stretch_texts(culprits, reveal) + self._texts_of(others, reveal)
 
     def annotated_rows(self, reveal: bool) -> list[EntityRow]:
         """The rows behind the trial's CEER."""
         rows = [] if self.cells[0] is None else compare(self.cells[0], self.cells[1] or (), self.language)
-        return self._shown(rows, reveal)
+        return self.shown_rows(rows, reveal)
 
     @cached_property
     def _text_rows(self) -> list[EntityRow]:
@@ -167,7 +181,7 @@ class Evidence:
 
     def text_rows(self, reveal: bool) -> list[EntityRow]:
         """The same comparison, of the entities read from the texts."""
-        rows = self._shown(self._text_rows, reveal)
+        rows = self.shown_rows(self._text_rows, reveal)
         if reveal or not any(self.masks):
             return rows
         secret = {value for side in (0, 1) for value in self._hidden_entities(side)}
@@ -188,7 +202,7 @@ class Evidence:
         said, heard = self.text_entities
         return [] if said == heard else sorted({row.name for row in self.text_rows(True) if COSTS[row.status]})
 
-    def _shown(self, rows: list[EntityRow], reveal: bool) -> list[EntityRow]:
+    def shown_rows(self, rows: list[EntityRow], reveal: bool) -> list[EntityRow]:
         return rows if reveal else list(map(self._hide_row, rows))
 
     def _hide_row(self, row: EntityRow) -> EntityRow:

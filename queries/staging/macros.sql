@@ -126,3 +126,9 @@ create macro has_twins(traits) as split_part(traits, ' ', 1) <> '1/1';
 create macro is_rounded(cell) as strlen(cell) < 16 and cell like '_%E+__' and ascii(cell) between 48 and 57;
 
 create macro opinion(opinions, reviewer) as (opinions::json::map(text, text))[reviewer];
+
+-- The distinct words of a text, near enough to those that WER counts.
+create macro words_of(text) as list_distinct(case
+    when regexp_full_match(text, '[a-z0-9 ]*') then string_split(text, ' ')
+    else regexp_extract_all(replace(lower(text), '’', ''''), '\p{Han}|(?:[^\PL\p{Han}]|[\pN\pM''])+')
+end);

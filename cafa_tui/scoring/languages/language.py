@@ -107,3 +107,11 @@ class Language(NamedTuple):
     actions: Mapping[str, str] = {}
     accounts: Mapping[str, str] = {}
     ordinary: tuple[str, ...] = ()  # phrases in which a listed word has another sense
+
+    def could_be_form(self, said: list[str], heard: list[str]) -> bool:
+        """A quick test that lets through the spellings, fillers and abbreviations that this language lists."""
+        if not (said and heard):
+            return all(
+                word in self.hesitations or word in self.fillers + self.articles + self.assents for word in said + heard
+            )
+        return any(word in self.same or word in self.short for word in said + heard)
