@@ -14,7 +14,7 @@ from cafa_tui.errors import CafaError
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(open_app.demo, open_app.review, score.score, inspect.show, label.label, label.history),
-    *(score.compare, inspect.sql, inspect.report, make.import_),
+    *(score.compare, inspect.sql, inspect.backlog, inspect.report, make.import_, make.record, make.replay),
 )
 NAMES = [command.__name__.rstrip("_") for command in COMMANDS]
 for name, command in zip(NAMES, COMMANDS, strict=True):

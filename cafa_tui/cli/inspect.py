@@ -82,6 +82,37 @@ def sql(
         tell(f"These are the first {TABLE_ROWS:,} rows. --csv or --json gives all." if result.truncated else "")
 
 
+def backlog(
+    run: shared.Run,
+    where: shared.Where = "",
+    hints: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the words to boost, one a line.")] = None,
+    suite: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the failing tests as a suite for record.")
+    ] = None,
+    json: shared.Json = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Print the things to fix, gravest first. Each failure is in one."""
+    from cafa_tui.reports.fixes import fix_record, fixes_table
+    from cafa_tui.reports.text import counted
+    from cafa_tui.review.figures import fixes
+    from cafa_tui.review.guard import checked_condition
+
+    session = shared.open_run(run, policy, encoding, language).session
+    condition = checked_condition(session, where)
+    if hints:
+        tell(f"Wrote {counted(fixes.write_hints(session, hints, condition), 'word')} to {hints}.")
+    if suite:
+        tell(f"Wrote {counted(fixes.write_suite(session, suite, condition), 'test')} to {suite}.")
+    if json:
+        print_json(list(map(fix_record, fixes.fixes(session, session.file.trials, condition))))
+    elif not (hints or suite):
+        rows = fixes.fixes(session, TABLE_ROWS, condition)
+        print_rich(fixes_table(rows) if rows else "No audio path failed.")
+
+
 def report(
     run: shared.Run,
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .md file, or a self-contained .html page.")],

@@ -11,7 +11,7 @@ import typer
 from cafa_tui.cli import options as shared
 from cafa_tui.cli.output import reading_notice, show_progress, tell
 from cafa_tui.errors import CafaError, NotARunError
-from cafa_tui.model import View
+from cafa_tui.model import Calling, View
 
 _SAMPLES = ("*.csv", "*.toml", "*.md", "audio/*", "results/*")
 
@@ -47,6 +47,8 @@ def review(
     theme: Annotated[
         str, typer.Option(metavar="NAME", envvar="CAFA_THEME", help="dark, light or high-contrast.")
     ] = "dark",
+    nlu: shared.Nlu = "",
+    header: shared.Headers = None,
     policy: shared.PolicyFile = None,
     encoding: shared.Encoding = "utf-8",
     language: shared.Language = "en",
@@ -71,7 +73,7 @@ def review(
         opened, first = opening.result()
     if not sys.stdin.isatty():
         raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")
-    tell(*run_app(opened, view, first, theme))
+    tell(*run_app(opened, view, first, theme, Calling(nlu, headers=tuple(header or ()))))
 
 
 def demo(
@@ -91,4 +93,4 @@ def demo(
         raise CafaError(
             f"The samples cannot be copied to {folder}: {error.strerror}.", "Name another folder."
         ) from error
-    review(folder / "candidate.csv", reviewer, folder / "baseline.csv", theme=theme)
+    review(folder / "candidate.csv", reviewer, folder / "baseline.csv", theme=theme, nlu="demo")

@@ -28,6 +28,11 @@ Blind = Annotated[bool, typer.Option("--blind", help="Label without seeing other
 Condition = Annotated[str | None, typer.Option(metavar="NAME", help="The test's condition.")]
 TrialNo = Annotated[int | None, typer.Option(metavar="N", help="One trial exactly, by its place in the file.")]
 Since = Annotated[str, typer.Option(metavar="TIME", help="Only decisions since today, 2h, 7d, or an ISO time.")]
+SPEC = "py:module:function, cmd:PROGRAM ARGS, a URL"
+Nlu = Annotated[str, typer.Option(metavar="SPEC", envvar="CAFA_NLU", help=f"Your NLU: {SPEC}, or demo.")]
+Headers = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=VARIABLE", help="An HTTP header, with its value from the environment.")
+]
 Baseline = Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run to compare with.")]
 
 

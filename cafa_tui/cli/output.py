@@ -29,7 +29,7 @@ def tell(*lines: str) -> None:
 def show_progress(title: str, done: int, total: int) -> None:
     """One line that is redrawn, and gone at the end. Short work ends before it is ever drawn."""
     if sys.stderr.isatty():
-        line = f"{title} ▕{bar(done, 30, total)}▏ {done / total:.0%} of {total:,} trials" if done < total else ""
+        line = f"{title} ▕{bar(done, 30, total)}▏ {done / total:.0%} of {total:,}" if done < total else ""
         print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
 

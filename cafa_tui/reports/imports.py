@@ -1,4 +1,4 @@
-"""What an import matched, in words."""
+"""What an import matched and what a replay proved, in words."""
 
 import shlex
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from cafa_tui.model import INCOMPLETE, QUADRANTS, Row
 from cafa_tui.reports.figures import NAMES, count_of
 from cafa_tui.reports.text import counted, plain
 from cafa_tui.review.importing.importer import Summary
+from cafa_tui.review.running.replaying import Replayed
 
 
 def quadrant_counts(counts: Row) -> str:
@@ -39,3 +40,14 @@ def _lines(summary: Summary, out: Path, recipe: Path | None) -> Iterator[str]:
 
 def summary_lines(summary: Summary, out: Path, recipe: Path | None) -> list[str]:
     return list(map(plain, _lines(summary, out, recipe)))
+
+
+def replay_sentence(result: Replayed) -> str:
+    left = {
+        "whose two outcomes this NLU does not reproduce (is it the one that made the run?)": result.not_reproduced,
+        "with a call that failed": result.unanswered,
+        "with too many errors to try": result.too_garbled,
+    }
+    rest = "; ".join(f"{count:,} {why}" for why, count in left.items() if count)
+    proved = f"Proved the culprit of {result.proved:,} of {counted(result.speech_failures, 'speech failure')}"
+    return f"{proved}, in {counted(result.calls, 'call')}." + (f" Not proved: {rest}." if rest else "")

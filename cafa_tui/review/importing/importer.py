@@ -11,6 +11,7 @@ from cafa_tui.db.store import QueryError, Store, literal, sql
 from cafa_tui.errors import CafaError
 from cafa_tui.model import BY_MEANING, ROW_LIMIT, WORD_LIMIT, Progress, Row
 from cafa_tui.policy import Policy
+from cafa_tui.review.running.paths import run_paths
 from cafa_tui.runs.importing.joining import Matched, join_sides
 from cafa_tui.runs.importing.mapping import AUDIO, SUITE, TEXT, Side, map_sides
 from cafa_tui.runs.importing.recipe import JUDGES, Recipe
@@ -20,6 +21,7 @@ from cafa_tui.scoring.entities.cells import BrokenCellError, read_cell
 from cafa_tui.scoring.languages.registry import language_code
 from cafa_tui.scoring.meaning.lexicon import Lexicon
 from cafa_tui.scoring.words.splitting import split
+from cafa_tui.systems.asking import Asker
 
 _PATHS = (
     (TEXT, "text_control_pass", "text_intent", "text_entities"),
@@ -55,6 +57,38 @@ def _chosen(reference: str, heard: str) -> str:
     return " ".join(re.sub(r"\{([^{}]*)\}", best, reference).split())
 
 
+def fill(store: Store, columns: list[str], rows: list[tuple[int, *tuple[str | None, ...]]]) -> None:
+    """Sets cells of `imported`. Each row starts with the trial's rowid."""
+    store.run(f"create or replace table filling (place bigint, {', '.join(f'{name} text' for name in columns)})")
+    store.append("filling", rows)
+    changes = ", ".join(f"{name} = filling.{name}" for name in columns)
+    store.run(f"update imported set {changes} from filling where imported.rowid = place")
+
+
+def stamp(store: Store, column: str, value: str) -> None:
+    store.run(
+        f"alter table imported add column if not exists {column} text; update imported set {column} = {literal(value)}"
+    )
+
+
+def ask_both_paths(store: Store, nlu: Asker, by_entities: bool) -> None:
+    columns = ["text_control_pass", "audio_task_success", "text_intent", "predicted_intent", "predicted_entities_json"]
+    fill(store, columns, run_paths(store, nlu, by_entities))
+    stamp(store, "nlu_version", nlu.system.name)
+
+
+def count_trials(store: Store, notices: list[str]) -> Row:
+    """Refuses a run that could not be opened."""
+    counts = store.table(sql("importing/counts")).records()[0]
+    if counts["trials"] == counts["incomplete_count"]:
+        text, audio = store.rows("select text_control_pass, audio_task_success from imported limit 1")[0]
+        raise CafaError(
+            f"No trial has both outcomes. The first has {text or 'none'!r} as text and {audio or 'none'!r} as audio.",
+            " ".join(notices) or "Map a column of pass and fail, or an expression such as audio.passed=Score > 0.",
+        )
+    return counts
+
+
 class Importer:
     """It reads the sources once. `build` can then try any mapping on them."""
 
@@ -68,8 +102,10 @@ class Importer:
         self.store.seal()
         self._sides: list[Side] = []
 
-    def build(self, recipe: Recipe) -> Summary:
-        """Leaves the trials in the table `imported`."""
+    def build(self, recipe: Recipe, nlu: Asker | None = None) -> Summary:
+        """Leaves the trials in the table `imported`. An NLU's answers take the place of any outcomes."""
+        if nlu and recipe.judge == "meaning":
+            raise CafaError("--nlu runs the paired method, and --judge meaning stands in for it.", "Give one of them.")
         if recipe.judge not in ("", *JUDGES):
             raise CafaError(f"--judge {recipe.judge} is unknown.", f"Give {', '.join(JUDGES)}.")
         if not recipe.audio:
@@ -95,21 +131,17 @@ class Importer:
             choices = store.rows(
                 "select rowid, reference_text, asr_transcript from imported where reference_text like '%{%'"
             )
-            self.fill(["reference_text"], [(place, _chosen(said, heard or "")) for place, said, heard in choices])
+            fill(store, ["reference_text"], [(place, _chosen(said, heard or "")) for place, said, heard in choices])
         self._check_limits()
-        if recipe.judge == "meaning":
+        by_entities = (recipe.judge or self.policy.outcome) == "entities"
+        if nlu:
+            ask_both_paths(store, nlu, by_entities)
+        elif recipe.judge == "meaning":
             self._judge_meaning()
         else:
-            self._judge_paths((recipe.judge or self.policy.outcome) == "entities")
-        counts = store.table(sql("importing/counts")).records()[0]
-        if counts["trials"] == counts["incomplete_count"]:
-            found = store.rows("select text_control_pass, audio_task_success from imported")[0]
-            raise CafaError(
-                f"No trial has both outcomes. The first has {found[0] or 'none'!r} "
-                f"as text and {found[1] or 'none'!r} as audio.",
-                "Map a column of pass and fail, or an expression such as --map \"audio.passed=Result = 'good'\".",
-            )
-        return Summary(matches, counts, [BY_MEANING] if recipe.judge == "meaning" else [])
+            self._judge_paths(by_entities)
+        notices = nlu.notices if nlu else [BY_MEANING] if recipe.judge == "meaning" else []
+        return Summary(matches, count_trials(store, notices), notices)
 
     def _has(self, name: str) -> bool:
         return any(name in side.names for side in self._sides)
@@ -129,13 +161,6 @@ class Importer:
                 f"{name}=COLUMN{', or add --suite' * (side.kind != SUITE and 'said' in what)}. "
                 f"Its columns are: {', '.join(side.source.headings)[:400]}.",
             )
-
-    def fill(self, columns: list[str], rows: list[tuple[int, *tuple[str | None, ...]]]) -> None:
-        """Sets cells of `imported`. Each row starts with the trial's rowid."""
-        self.store.run(f"create or replace table filling (place bigint, {', '.join(f'{c} text' for c in columns)})")
-        self.store.append("filling", rows)
-        changes = ", ".join(f"{name} = filling.{name}" for name in columns)
-        self.store.run(f"update imported set {changes} from filling where imported.rowid = place")
 
     def _place(self, rowid: int) -> str:
         test, source, row = self.store.rows(f"select test_id, source_no, row_no from imported where rowid = {rowid}")[0]
@@ -190,8 +215,6 @@ class Importer:
             outcomes += batch
             if self._progress:
                 self._progress("Reading meaning", len(outcomes), len(pairs))
-        self.fill(["audio_task_success"], outcomes)
-        self.store.run(
-            "alter table imported add column if not exists judged_by text;"
-            "update imported set text_control_pass = '1', judged_by = 'meaning'"
-        )
+        fill(self.store, ["audio_task_success"], outcomes)
+        stamp(self.store, "text_control_pass", "1")
+        stamp(self.store, "judged_by", "meaning")

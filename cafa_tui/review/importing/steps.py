@@ -1,17 +1,16 @@
 """An import from start to end, and what to offer for a file that is no run."""
 
 import os
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from cafa_tui.db.store import literal
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress, Table
 from cafa_tui.policy import load_policy
 from cafa_tui.review.importing.importer import Importer, Summary
-from cafa_tui.review.importing.writing import check_out, write_run
+from cafa_tui.review.importing.writing import check_out, kept_calls, point_clips, write_run
 from cafa_tui.runs.importing.mapping import expression
 from cafa_tui.runs.importing.proposals import propose
 from cafa_tui.runs.importing.recipe import ENDING, Audio, load_recipe, read_audio, read_maps
@@ -19,6 +18,8 @@ from cafa_tui.runs.importing.recipe import Recipe as Recipe
 from cafa_tui.scoring.evidence import Evidence, Settings
 from cafa_tui.scoring.masking.masks import HIDDEN, hide_text
 from cafa_tui.scoring.masking.prefilter import is_sensitive
+from cafa_tui.systems.asking import Asker
+from cafa_tui.systems.specs import NLU, Calling
 
 _PREVIEWED = 300
 
@@ -34,13 +35,19 @@ def recipe_of(out: Path) -> Path:
 
 
 def run_import(
-    recipe: Recipe, out: Path, overwrite: bool = False, policy: Path | None = None, progress: Progress | None = None
+    recipe: Recipe,
+    out: Path,
+    overwrite: bool = False,
+    policy: Path | None = None,
+    progress: Progress | None = None,
+    calling: Calling | None = None,
 ) -> Summary:
     check_out(out, recipe.paths, overwrite)
     importer = Importer(recipe, load_policy(policy, out), progress)
-    with closing(importer.store):
-        summary = importer.build(recipe)
-        _point_clips(importer, recipe.audio[0].path, out)
+    asking = Asker(calling, NLU, kept_calls(out, NLU), progress) if calling and calling.nlu else nullcontext()
+    with closing(importer.store), asking as nlu:
+        summary = importer.build(recipe, nlu)
+        point_clips(importer.store, recipe.audio[0].path, out)
         write_run(importer.store, out, recipe.audio[0].path)
     # A recipe that someone wrote, with its comments, is left alone while it says the same.
     text, path = recipe.as_toml(out.parent), recipe_of(out)
@@ -49,16 +56,6 @@ def run_import(
             return summary
     path.write_text(text, encoding="utf-8")
     return summary
-
-
-def _point_clips(importer: Importer, source: Path, out: Path) -> None:
-    """A clip's path is taken from its run's folder, which need not be the source's."""
-    store = importer.store
-    if "audio_path" in store.table("from imported limit 0").columns:
-        first = store.value("select audio_path from imported where audio_path is not null limit 1")
-        if first and not Path(first).is_absolute() and os.path.isfile(source.parent / first):  # noqa: PTH113
-            way = Path(os.path.relpath(source.parent, out.parent)).as_posix()
-            store.run(f"update imported set audio_path = {literal('' if way == '.' else way + '/')} || audio_path")
 
 
 class Draft:

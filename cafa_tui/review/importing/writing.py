@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from cafa_tui.db.store import Store, identifier
+from cafa_tui.db.store import Store, identifier, literal
 from cafa_tui.errors import CafaError, NotARunError
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import open_session
@@ -23,6 +23,19 @@ def check_out(out: Path, inputs: Sequence[Path], overwrite: bool) -> None:
         raise CafaError(f"{out} is an input, or is no plain file.", "Name a new file for the run.")
     if out.exists() and not overwrite:
         raise CafaError(f"{out} exists.", "Name another file, or pass --overwrite, which keeps its labels.")
+
+
+def kept_calls(run: Path, role: str) -> Path:
+    return run.with_name(f"{run.name}.{role}-calls")
+
+
+def point_clips(store: Store, source: Path, out: Path) -> None:
+    """A clip's path is taken from its run's folder, which need not be the source's."""
+    if "audio_path" in store.table("from imported limit 0").columns:
+        first = store.value("select audio_path from imported where audio_path <> '' limit 1")
+        way = Path(os.path.relpath(source.parent, out.parent)).as_posix()
+        if first and way != "." and not Path(first).is_absolute() and os.path.isfile(source.parent / first):  # noqa: PTH113
+            store.run(f"update imported set audio_path = {literal(way + '/')} || nullif(audio_path, '')")
 
 
 def _log_tiers(out: Path) -> None:

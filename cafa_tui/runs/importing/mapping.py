@@ -116,9 +116,10 @@ def map_sides(store: Store, sources: Sequence[tuple[str, Source, str]], maps: Ma
 
 def _side(store: Store, kind: str, source: Source, condition: str, cells: dict[str, str], used: set[str]) -> Side:
     """Columns that already have a run's name need no map. The others are kept, unless they are nested."""
-    nested = store.rows(f"select bool_or(regexp_matches(columns(*), '^[[{{]')) from (from {source.table} limit 1000)")[
-        0
-    ]
+    nested = store.rows(
+        f"select bool_or(regexp_matches(columns({literal(source.headings)}), "
+        f"'^[[{{]')) from (from {source.table} limit 1000)"
+    )[0]
     by_name = sorted(zip(source.headings, nested, strict=True), key=lambda pair: column_name(pair[0]) not in KNOWN)
     for heading, is_nested in by_name:
         name = column_name(heading)

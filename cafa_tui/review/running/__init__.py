@@ -1,0 +1,1 @@
+"""Putting tests through the user's own systems: recording, replay and the what-if."""
