@@ -89,9 +89,9 @@ def _scratch() -> Path:
 
 
 @contextmanager
-def scratch_file() -> Iterator[Path]:
+def scratch_file(ending: str = "") -> Iterator[Path]:
     """A name in the one private folder that DuckDB may still use once it is sealed."""
-    path = _scratch() / uuid4().hex
+    path = _scratch() / (uuid4().hex + ending)
     try:
         yield path
     finally:

@@ -27,11 +27,13 @@ def is_critical(step: Step) -> bool:
 
 
 def sentence(trial: Trial, side: int, room: int | None = None) -> Text:
-    """One text with its errors in brackets. Given little `room`, it starts shortly before the first error."""
+    """One text with its errors in brackets. Given little `room`, it starts shortly before the culprit."""
     opening, closing, colour = _SIDES[side]
     steps, text = trial.steps, Text()
     if room is not None:
+        said = [place for place, step in enumerate(steps) if step.said]
         first = next((place for place, step in enumerate(steps) if step.op != "="), 0)
+        first = said[min(trial.culprits[0][0], len(said) - 1)] if trial.culprits and said else first
         start = max(first - 3, 0) if max(map(cell_len, trial.evidence.texts)) + 8 > room else 0
         steps, text = steps[start : start + room], Text("…" if start else "")
     spoken = [(step, token) for step in steps if isinstance(token := step[side + 1], Token)]
@@ -116,8 +118,15 @@ def shortened(confusion: str, width: int) -> str:
 
 
 def what_changed(trial: Trial, width: int = 400) -> Text:
+    """A culprit leads, in bold, and is marked as a guess unless it was proved or nothing else differs."""
     if trial.changes:
-        return say(", ".join([shortened(trial.changes[0], width - 2 * (len(trial.changes) > 1)), *trial.changes[1:20]]))
+        first, *others = trial.changes[:20]
+        blamed = len(trial.culprits) if trial.evidence.words[1] else 0
+        mark = "?" if blamed and others and not trial["culprit_proved"] else ""
+        text = say(shortened(first, width - 2 * bool(others) - len(mark)) + mark, "bold" if blamed else "")
+        return Text(", ").join(
+            [text, *(say(each, "dim" if 0 < blamed <= place else "") for place, each in enumerate(others, 1))]
+        )
     return Text("format only" if trial["word_errors"] else "heard word for word", "dim")
 
 

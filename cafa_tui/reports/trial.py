@@ -8,12 +8,15 @@ from rich.table import Table
 from rich.text import Text
 
 from cafa_tui.model import BY_MEANING, EXPLANATIONS, TIERS
+from cafa_tui.reports.clips import Waveform
 from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, sentence, status_text, what_changed
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, TIER_STYLES, history_table, say, table, tier_text
 from cafa_tui.reports.text import UNDEFINED, counted, decimal, percent
+from cafa_tui.review.trials.clip import Clip, better_alternative
 from cafa_tui.review.trials.drilldown import Drilldown
 from cafa_tui.review.trials.trial import Trial
+from cafa_tui.scoring.causes.naming import CAUSES
 from cafa_tui.scoring.entities.cells import COSTS, EntityRow
 from cafa_tui.scoring.masking import masks
 
@@ -29,6 +32,21 @@ def label_sentence(trial: Trial) -> str:
     if trial["disputed"]:
         return f"{trial.tier} stands, disputed: {trial['labelled_by']}"
     return f"{trial.tier} {TIERS[trial.tier]}, by {trial['labelled_by']}" if trial.tier else "no tier yet"
+
+
+def why_sentence(trial: Trial) -> str:
+    """A guess says that it is one."""
+    cause = trial["failure_cause"]
+    if not (cause and trial.culprit and trial.evidence.words[1]):
+        return CAUSES[cause].meaning if cause else ""
+    return (
+        f"{CAUSES[cause].meaning}: {trial.culprit[:200]} "
+        f"({'proved by replay' if trial['culprit_proved'] else 'a guess'})"
+    )
+
+
+def fix_sentence(trial: Trial) -> str:
+    return f"{trial['fix_group']}. {CAUSES[trial['failure_cause']].remedy}" if trial["failure_cause"] else ""
 
 
 def words_sentence(trial: Trial) -> str:
@@ -72,6 +90,9 @@ def _summary(page: Drilldown) -> Table:
         ),
         ("Judged", say(BY_MEANING, "yellow") if trial.session.file.judged_by else ""),
         ("Intent", say(f"expected {intents[0] or '∅'}, got {intents[1] or '∅'}") if any(intents) else ""),
+        ("Why", say(why_sentence(trial), "bold")),
+        ("", better_alternative(trial)),
+        ("Fix", fix_sentence(trial)),
         ("Tier", label),
         ("Check", say(f"worth a second look: {trial['second_look']}", "yellow") if trial["second_look"] else ""),
         ("Owner", trial.owner),
@@ -128,6 +149,7 @@ def _dialogue(page: Drilldown) -> list[RenderableType]:
 
 def evidence_sections(page: Drilldown) -> Group:
     trial = page.trial
+    clip: list[RenderableType] = [_heading("Clip", page.clip.name), Waveform(page.clip), ""] if page.clip else []
     return Group(
         _summary(page),
         "",
@@ -136,6 +158,7 @@ def evidence_sections(page: Drilldown) -> Group:
         *([Text(LEGEND, "dim")] if trial["word_errors"] else []),
         *([Text(f"{masks.LEGEND} · v or --reveal shows them", "dim")] if trial.is_masked else []),
         "",
+        *clip,
         _heading("Entities", entities_sentence(trial)),
         *_entity_table(trial.entities, ["Entity", "Expected", "Found", "Result", "Errors"]),
         "",
@@ -171,9 +194,17 @@ def _brief(trial: Trial) -> dict[str, Any]:
     return fields | {"reference_text": trial.said, "asr_transcript": trial.heard, "changes": trial.changes}
 
 
+def _clip_json(clip: Clip) -> dict[str, Any]:
+    measured = {name: value for name, value in clip.sound._asdict().items() if name != "peaks"} if clip.sound else {}
+    return measured | {"trouble": clip.trouble or None, "reason": clip.reason or None, "culprit": clip.culprit}
+
+
 def trial_json(page: Drilldown) -> dict[str, Any]:
     trial = page.trial
     return _brief(trial) | {
+        **{name: trial[name] for name in ("failure_cause", "culprit_proved", "fix_group")},
+        **{name: trial[name] and trial.shown(name) for name in ("culprit_words", "culprit_heard")},
+        "clip": page.clip and _clip_json(page.clip),
         "note": trial.note or None,
         "owner": trial.owner or None,
         "suggestion": page.suggestion and page.suggestion._asdict(),

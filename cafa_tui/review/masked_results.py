@@ -45,11 +45,14 @@ def _masks(session: Session, table: Table, secrets: Callable[[], Secrets]) -> tu
         session.run.analysis.ensure([MASKS])
         others = ", ".join(f"{identifier(column.name)}::text" for column in session.file.other_columns)
         masks: dict[str, str] = {}
+        fixes = {
+            text for (text,) in store.rows(f"select distinct fix_group from causes where fix_group in (from {asked})")
+        }
         for name in filter(session.file.has, RECOGNITION):
             found = store.rows(f"select distinct {name} from run where {name} in (from {asked})")
             masks |= {text: HIDDEN for (text,) in found}
         for text, shown, is_evidence, is_cell in store.rows(sql("listing/result_texts", asked=asked, columns=others)):
-            if shown is None and not is_evidence and text not in names:
+            if shown is None and not is_evidence and text not in names and text not in fixes:
                 # Anything but a whole cell was made by the query, and may hold any piece of a secret.
                 shown = hide_text(text, session.policy.sensitive, secrets(), partly=not is_cell)
             if shown not in (None, text) and text not in masks:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from cafa_tui.analysis.causes import CAUSES
 from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
@@ -16,7 +17,7 @@ from cafa_tui.review.trials.suggestions import rule_query
 def score_if_quick(session: Session) -> Session:
     """A larger run is scored behind the first screen, whose quadrants need no scores."""
     if session.file.trials <= SCORES.batch:
-        session.run.analysis.ensure([SCORES])
+        session.run.analysis.ensure([SCORES, CAUSES] if session.file.trials <= CAUSES.batch // 2 else [SCORES])
     return session
 
 

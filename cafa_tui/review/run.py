@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from cafa_tui.analysis.causes import CAUSES
 from cafa_tui.analysis.masks import MASKS
 from cafa_tui.analysis.outcomes import judge_entities
 from cafa_tui.analysis.registry import ANALYSES
@@ -43,7 +44,9 @@ class Run:
         self.options, self.policy = options, policy
         self.store = store = Store()
         self.file = RunFile(
-            path, options.encoding, taken=tuple(name for each in ANALYSES for name in each.shown_columns)
+            path,
+            options.encoding,
+            taken=tuple(name for each in ANALYSES for name in (*each.shown_columns, *each.unshown)),
         )
         check_whole(self.file)
         read_run(store, self.file, options.language, policy)
@@ -64,7 +67,20 @@ class Run:
             judge_entities(store, self.file, self.analysis)
         self.labels = LabelMirror(store, self.file, options.read_only)
         self.strays = [] if self.labels.read_only else stray_notices(self.labels)
+        self._proofs = len(self.labels.proofs)
         store.hide = lambda message: hide_text(message, policy.sensitive, self.secrets())
+
+    def poll(self) -> bool:
+        """Takes in what others have added to the journal, and says if there was anything."""
+        changed = self.labels.poll()
+        self.take_in_proofs()
+        return changed
+
+    def take_in_proofs(self) -> None:
+        if self._proofs != len(self.labels.proofs):
+            self._proofs = len(self.labels.proofs)
+            self.analysis.forget(CAUSES)
+            self.analysis.ensure([CAUSES] if self.options.background else [])
 
     def secrets(self) -> Secrets:
         """Everything that is masked anywhere in the run."""

@@ -1,9 +1,9 @@
 -- Failures in groups, ranked by consequence: the sum of their tiers' weights.
 -- Beside it stand the ranks that summed WER and summed CEER would give.
--- Inputs: trials; members (trial_no, name), with a row for each group of each trial; found (trial_no), by a search.
+-- Inputs: chosen_trials; members (trial_no, name), with a row for each group of each trial; found (trial_no), by a search.
 with failures as not materialized (
     select trial_no, impact_level, tier_weight, wer, ceer, text_control_pass, label_owner, label_note, trial_no in (from found) as is_found
-    from trials
+    from chosen_trials
     where is_failure
 ),
 
@@ -31,6 +31,8 @@ groups as (
 select
     name,
     trials,
+    speech::int as speech,
+    owned,
     unlabelled,
     consequence,
     coalesce(consequence, 0) + unlabelled * highest_weight() as consequence_high,

@@ -22,6 +22,7 @@ class Grouping(NamedTuple):
 
 
 GROUPINGS = {
+    "fix": Grouping("select trial_no, fix_group as name from causes", ""),
     "confusion": Grouping(
         "select trial_no, unnest(separated({confusions})) as name from confusion_rows", "(heard right, or format only)"
     ),
@@ -39,7 +40,9 @@ GROUPINGS = {
 }
 
 
-def backlog(session: Session, by: str, limit: int = LIMIT, holding: str = "true", text: str = "") -> list[Row]:
+def backlog(
+    session: Session, by: str, limit: int = LIMIT, holding: str = "true", text: str = "", where: str = "true"
+) -> list[Row]:
     """The top groups, each with its `title` and the `group` that opens it.
 
     A search keeps those with a failure that meets the condition `holding`, or with `text` in their name.
@@ -50,7 +53,10 @@ def backlog(session: Session, by: str, limit: int = LIMIT, holding: str = "true"
     found = f"select trial_no from trials where {holding}"
     if text:
         found += f" union select trial_no from members where contains(lower(name), {literal(text.lower())})"
-    query = session.scoped(f"{sql('metrics/backlog')} limit {limit}", members=members, found=found)
+    chosen = f"from trials where {where}"
+    query = session.scoped(
+        f"{sql('metrics/backlog')} limit {limit}", members=members, found=found, chosen_trials=chosen
+    )
     rows = session.store.table(query).records()
     texts = [row[field] or "" for row in rows for field in ("note", "owner")]
     owners = set(session.policy.owners.values())

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from cafa_tui.db.tasks import checkpoint
@@ -25,15 +26,19 @@ _PLAYERS = {
 
 
 def find_clip(trial: Trial) -> Path:
-    typed = (trial["audio_path"] or "").strip()
-    if not typed:
+    if not (trial["audio_path"] or "").strip():
         raise CafaError("This trial has no audio_path.")
+    return local_clip(trial["audio_path"], [trial.session.file.path, trial.session.file.real])
+
+
+def local_clip(typed: str, beside: Sequence[Path]) -> Path:
+    typed = typed.strip()
     if re.match(r"[A-Za-z][\w+.-]+://|[\\/]{2}", typed):
-        raise CafaError(f"{typed} is not on this computer.", "Only local files are played.")
-    places = [file.parent / typed.replace("\\", "/") for file in (trial.session.file.path, trial.session.file.real)]
+        raise CafaError(f"{typed} is not on this computer.", "Only local files are opened.")
+    places = [file.parent / typed.replace("\\", "/") for file in beside]
     clip = next((place for place in places if os.path.isfile(place)), None)  # noqa: PTH113 - it never raises
     if clip is None:
-        raise CafaError(f"{typed} was not found.", "The path is taken from the run's folder.")
+        raise CafaError(f"{typed} was not found.", f"The path is taken from the folder of {beside[0].name}.")
     if clip.suffix.lower() not in _SOUNDS:
         raise CafaError(f"{typed} is not a sound file.")
     return clip.absolute()

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from cafa_tui.analysis.causes import CAUSES
 from cafa_tui.analysis.confusions import CONFUSIONS
 from cafa_tui.db.store import literal
 from cafa_tui.model import Group, Row
 from cafa_tui.review.labelling.history import FREE_TEXT, entries_of
 from cafa_tui.review.session import Session
+from cafa_tui.review.trials.clip import Clip, clip_of
 from cafa_tui.review.trials.selection import counterpart
 from cafa_tui.review.trials.suggestions import Suggestion, suggest
 from cafa_tui.review.trials.trial import Trial, fetch_trials
@@ -32,6 +34,7 @@ class Drilldown:
     """Other failures with one of its confusions. None while a large run is still being grouped."""
     history: list[Row] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
+    clip: Clip | None = None
 
 
 def similar_group(trial: Trial) -> Group:
@@ -56,6 +59,9 @@ def _columns(trial: Trial) -> dict[str, str]:
 def drill_down(trial: Trial, wait: bool) -> Drilldown:
     """`wait` is for when the whole run's failures must be grouped first."""
     session = trial.session
+    if trial["is_failure"] and not trial["failure_cause"] and (wait or session.run.analysis.is_done(CAUSES)):
+        session.run.analysis.ensure([CAUSES, CONFUSIONS] if wait else [])
+        (trial,) = fetch_trials(session, [trial.number])
     same_test = f"test_id = {literal(trial['test_id'])}"
     similar: list[int] = []
     count = None
@@ -85,5 +91,14 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
     ]
     split = len(siblings)
     return Drilldown(
-        trial, suggest(trial), fetched[:split], dialogue, baseline, fetched[split:], count, entries, _columns(trial)
+        trial,
+        suggest(trial),
+        fetched[:split],
+        dialogue,
+        baseline,
+        fetched[split:],
+        count,
+        entries,
+        _columns(trial),
+        clip_of(trial),
     )

@@ -7,14 +7,19 @@ from typing import Any
 
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import among, literal
-from cafa_tui.model import Group, Row
+from cafa_tui.model import DOWNSTREAM, Group, Row
 from cafa_tui.review.session import Session
 from cafa_tui.runs.columns import NAMING, RECOGNITION
+from cafa_tui.scoring.causes.naming import FOR_THE_NLU_TEAM
 from cafa_tui.scoring.entities.cells import EntityRow
 from cafa_tui.scoring.evidence import Evidence, Step, evidence_of
 from cafa_tui.scoring.masking.masks import HIDDEN
+from cafa_tui.scoring.words.alignment import Stretch
 
-_WHOLE = "select trials.*, run.guarded_cells from trials join run using (trial_no)"
+_WHOLE = (
+    "select trials.*, guarded_cells, culprit_places from trials join run "
+    "using (trial_no) left join causes using (trial_no)"
+)
 
 
 @dataclass
@@ -52,7 +57,18 @@ class Trial:
 
     @property
     def owner(self) -> str:
-        return self.shown("label_owner") or self.session.policy.owners.get(self.row["attribution"], "")
+        whose = DOWNSTREAM if self.row["failure_cause"] in FOR_THE_NLU_TEAM else self.row["attribution"]
+        return self.shown("label_owner") or self.session.policy.owners.get(whose, "")
+
+    @cached_property
+    def culprits(self) -> list[Stretch]:
+        bounds = list(map(int, (self.row["culprit_places"] or "").split()))
+        return list(zip(bounds[::4], bounds[1::4], bounds[2::4], bounds[3::4], strict=True))
+
+    @cached_property
+    def culprit(self) -> str:
+        """As in `fifty → fifteen`."""
+        return ", ".join(self.evidence.stretch_texts(self.culprits, self.reveal))
 
     def shown(self, column: str) -> str:
         """A column of text."""
@@ -60,6 +76,11 @@ class Trial:
         cells = {"expected_entities_json": 0, "predicted_entities_json": 1}
         text: str = self.row[column] or ""
         if self.reveal or column in NAMING:
+            return text
+        if column in ("culprit_words", "culprit_heard"):
+            sides_of = (each.split(" → ") for each in self.evidence.stretch_texts(self.culprits, reveal=False))
+            return " … ".join(each[column == "culprit_heard"] for each in sides_of).replace("∅", "")
+        if column == "fix_group":
             return text
         if column in RECOGNITION:
             return HIDDEN if text else ""
@@ -77,7 +98,8 @@ class Trial:
 
     @cached_property
     def changes(self) -> list[str]:
-        return self.evidence.confusions(self.reveal)
+        """The culprit comes first."""
+        return self.evidence.confusions(self.reveal, self.culprits)
 
     @property
     def steps(self) -> list[Step]:
@@ -105,10 +127,17 @@ def _values(table: str, rows: list[tuple[Any, ...]]) -> str:
 
 
 def on_the_spot(session: Session, numbers: Sequence[int], query: str) -> list[Row]:
-    """Runs a query in which `trials` holds only these, with every column worked out."""
-    analyses, chosen = [each for each in ANALYSES if each.in_trials], among(numbers)
-    results = zip(analyses, session.run.analysis.rows_now(analyses, chosen), strict=True)
-    tables = {each.table: _values(each.table, rows) for each, rows in results}
+    """Runs a query in which `trials` holds only these, with every column worked out.
+
+    An analysis of the whole run cannot be done on the spot. In a large run, its columns are null until it has ended.
+    """
+    runner, chosen = session.run.analysis, among(numbers)
+    analyses = [each for each in ANALYSES if each.in_trials]
+    alone = [each for each in analyses if not each.context]
+    tables = {each.table: f"from {each.table} where {runner.is_done(each)} and {chosen}" for each in analyses}
+    tables |= {
+        each.table: _values(each.table, rows) for each, rows in zip(alone, runner.rows_now(alone, chosen), strict=True)
+    }
     tables |= {name: f"from {name} where {chosen}" for name in ("run", "labels")}
     return session.store.table(session.scoped(query, analyses, False, **tables)).records()
 
