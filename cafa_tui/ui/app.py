@@ -11,7 +11,7 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from cafa_tui.errors import CafaError
-from cafa_tui.model import View
+from cafa_tui.model import Calling, View
 from cafa_tui.review.session import Session
 from cafa_tui.ui import themes
 from cafa_tui.ui.dialogs.tiers import ask_reviewer
@@ -26,18 +26,24 @@ class CafaApp(App[None], inherit_bindings=False):
     BINDINGS = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
 
     def __init__(
-        self, session: Session, view: View | None = None, first: int | None = None, theme: str = "dark"
+        self,
+        session: Session,
+        view: View | None = None,
+        first: int | None = None,
+        theme: str = "dark",
+        calling: Calling | None = None,
     ) -> None:
         super().__init__()
         self.animation_level = "none"
         self._opening = view or View(), first
         self._leaving = False
         themes.use(self, theme)
-        self._session = session
+        self._session, self._calling = session, calling
 
     def get_default_screen(self) -> MainScreen:
         self.main = MainScreen(self, self._session)
         self.state = self.main.state
+        self.state.calling = self._calling
         return self.main
 
     async def on_mount(self) -> None:
@@ -74,7 +80,7 @@ class CafaApp(App[None], inherit_bindings=False):
             self.exit()
 
     def on_unmount(self) -> None:
-        self.state.jobs.close()
+        self.state.close()
 
 
 async def _drained(widget: Widget) -> None:
@@ -85,12 +91,12 @@ async def _drained(widget: Widget) -> None:
             await asyncio.wait_for(reached.wait(), 1)
 
 
-def run_app(session: Session, view: View, first: int | None, theme: str) -> list[str]:
+def run_app(session: Session, view: View, first: int | None, theme: str, calling: Calling) -> list[str]:
     """Returns what to say on leaving."""
     # Collecting cycles stops every thread. Passing over all that has been loaded keeps each pause too short to feel.
     gc.freeze()
     gc.enable()
-    app = CafaApp(session, view, first, theme)
+    app = CafaApp(session, view, first, theme, calling)
     app.run()
     if app.state.autosave.refusal:
         raise app.state.autosave.refusal

@@ -80,6 +80,20 @@ class Commands:
         form = Form(state, "Merge another copy", {"Its file, or its .labels.sqlite journal": ""}, named)
         await as_reviewer(state, form.open)
 
+    def do_replay(self) -> None:
+        from cafa_tui.reports.imports import replay_sentence
+        from cafa_tui.review.running.replaying import Replayed, prove
+
+        state = self.state
+
+        def done(result: Replayed) -> None:
+            state.everything_changed()
+            state.say(" ".join([replay_sentence(result), *result.notices]))
+
+        assert state.nlu and state.calling
+        state.say("Replaying…")
+        state.jobs.start("replay", partial(prove, state.session, state.calling), done)
+
     async def do_reviewer(self) -> None:
         await ask_reviewer(self.state)
 

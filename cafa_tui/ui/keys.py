@@ -60,8 +60,13 @@ SECTIONS = {
         Key("home", "home", "move", -(2**40), "", "To the top"),
         Key("end", "end", "move", 2**40, "", "To the bottom"),
     ],
-    "Share": [
+    "Look into": [
         Key("p", "p", "play", None, "play", "Play the trial's audio"),
+        Key("l", "l", "play", True, "listen to culprit", "Play only the culprit, given word timings"),
+        Key("E", "E", "what_if", None, "what if", "Edit what was heard, and see your NLU's answer"),
+        Key("R", "R", "replay", None, "prove", "Replay the speech failures, to prove each culprit"),
+    ],
+    "Share": [
         Key("t", "t", "ticket", None, "ticket", "Copy a Markdown ticket, and save it"),
         Key("m", "m", "minutes", None, "minutes", "Write the meeting's minutes"),
         Key("w", "w", "export", None, "export", "Export the view as CSV"),

@@ -16,6 +16,7 @@ _TERMS = {
     "CIER": "the mean weight over all trials, a pass being 0; it is a range until every failure has a tier",
     "over N labelled": "the same mean over the labelled trials alone, which is too high while those are failures",
     "[-a-] {+b+}": "a was said, and b was heard instead; ∅ is nothing",
+    "a → b?": "in bold, the words that broke the trial; with ?, a guess that replay has not proved",
     "• ×": "a masked digit, and one that differs; ••• is a masked word; v reveals them",
     "≠ ? *": "beside a tier: reviewers disagree; worth a second look; it has a note",
     "WER# CEER#": "where a backlog group would rank by that metric, and not by consequence",

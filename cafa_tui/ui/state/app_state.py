@@ -1,20 +1,23 @@
 """What the app knows: the open run, its figures, and what there is to tell."""
 
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from textual.app import App
 
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
-from cafa_tui.model import Row
+from cafa_tui.model import Calling, Row
 from cafa_tui.reports.text import plain
 from cafa_tui.review.comparing.comparison import Comparison
 from cafa_tui.review.figures.metrics import label_figures, overall
 from cafa_tui.review.session import Session
 from cafa_tui.ui.state.autosave import Autosave
 from cafa_tui.ui.state.jobs import DEBOUNCE, Jobs
+
+if TYPE_CHECKING:
+    from cafa_tui.systems.asking import Asker
 
 _UNMOVED_BY_LABELS = ("wer", "pooled_wer", "ceer", "ceer_reference_count", "asr_ifr_low", "asr_ifr_high")
 
@@ -44,6 +47,23 @@ class AppState:
         """Why the baseline cannot be read again, for as long as that lasts."""
         self.key_count, self.labelled_at = 0, -2
         self._comparison: Comparison | None = None
+        self.calling: Calling | None = None
+        self._nlu: Asker | None = None
+
+    @property
+    def nlu(self) -> "Asker":
+        """It is started when it is first asked."""
+        from cafa_tui.systems.asking import Asker
+
+        if not (self.calling and self.calling.nlu):
+            raise CafaError("This needs your NLU.", "Open the run with --nlu SPEC.")
+        self._nlu = self._nlu or Asker(self.calling, "nlu")
+        return self._nlu
+
+    def close(self) -> None:
+        self.jobs.close()
+        if self._nlu:
+            self._nlu.system.transport.close()
 
     def begin(self) -> None:
         self._analyse(0)
@@ -128,6 +148,8 @@ class AppState:
                 self._measure()
             if not place and self.comparison:
                 self.jobs.start("pairing", self.comparison.pairs, lambda _: None, refuse)
+            if waiting[0].context and is_late:
+                self.display.reread()
             self._analyse(place + 1)
 
         def refuse(error: CafaError) -> None:
@@ -135,5 +157,6 @@ class AppState:
             self.app.call_later(self.app.action_quit)
 
         runner.progress, self.progress = report, ""
+        is_late = bool(waiting) and not runner.is_done(waiting[0])
         if waiting:
             self.jobs.start("analysis", partial(runner.ensure, waiting[:1]), done, refuse)

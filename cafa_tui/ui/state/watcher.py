@@ -28,10 +28,10 @@ class Watcher:
 
         state.display.redraw()
         if "run" not in state.jobs:
-            state.jobs.start("run", state.session.run.labels.poll, done, partial(self._run_failed, state.session))
+            state.jobs.start("run", state.session.run.poll, done, partial(self._run_failed, state.session))
         if (baseline := state.session.baseline) and "baseline" not in state.jobs:
             state.jobs.start(
-                "baseline", baseline.run.labels.poll, done, lambda _: self._read_baseline(state.session, baseline)
+                "baseline", baseline.run.poll, done, lambda _: self._read_baseline(state.session, baseline)
             )
 
     @property

@@ -8,8 +8,10 @@ from textual.app import ComposeResult
 
 from cafa_tui.model import Group, Row, Table, View
 from cafa_tui.reports.diffs import shortened
+from cafa_tui.reports.fixes import fix_record, fix_remarks
 from cafa_tui.reports.tables import say, tier_text
-from cafa_tui.reports.text import UNDEFINED, bar, counted, decimal
+from cafa_tui.reports.text import UNDEFINED, bar, counted, decimal, percent
+from cafa_tui.review.figures.fixes import fixes
 from cafa_tui.review.figures.groups import GROUPINGS, backlog
 from cafa_tui.review.labelling.decisions import Decision
 from cafa_tui.review.trials.selection import condition_of
@@ -18,7 +20,7 @@ from cafa_tui.ui.dialogs.tiers import as_reviewer, ask_remarks, preview_decision
 from cafa_tui.ui.state.app_state import AppState
 from cafa_tui.ui.views.base import GridView, Navigator, Sample
 from cafa_tui.ui.widgets.grid import Column, Grid, numbers
-from cafa_tui.ui.widgets.lines import Lines, clickable
+from cafa_tui.ui.widgets.lines import Lines, clickable, paragraph
 
 _EXPORTED = ("title", "consequence", "trials", "unlabelled", "worst_tier", "wer_rank", "ceer_rank", "owner", "note")
 
@@ -33,18 +35,27 @@ class BacklogView(GridView):
         self._rerank, self._longest, self._search = True, 1.0, ""
         self._just_labelled: Row | None = None
         self.grids = [Grid(self._columns, self._cells)]
-        self._intro, self._sample = Lines(self._introduction), Sample(state)
+        self._intro, self._about, self._sample = Lines(self._introduction), Lines(self._about_lines), Sample(state)
 
     def compose(self) -> ComposeResult:
-        self._intro.styles.height, self._sample.styles.height = 2, "35%"
-        yield from (self._intro, self.grid, self._sample)
+        self._intro.styles.height, self._about.styles.height, self._sample.styles.height = 2, 2, "30%"
+        yield from (self._intro, self.grid, self._about, self._sample)
+
+    def _about_lines(self, width: int, _height: int) -> list[Text]:
+        if not self._rows or self._by != "fix":
+            return []
+        row = self._rows[self.grid.row]
+        about = Text.assemble(say(row["remedy"], "bold"), " ", say(fix_remarks(row)))
+        return paragraph(about, self.app.console, width)
 
     def _introduction(self, _width: int, _height: int) -> list[Text]:
         choices = (
             clickable(Text(f" {by} ", "bold reverse" if by == self._by else ""), "group", by) for by in GROUPINGS
         )
         weights = self.state.session.policy.custom_weights
-        key = "█ sums tier weights; ░ could be added by unlabelled failures; # is a rank."
+        key = "█ sums tier weights; ░ could be added by unlabelled failures; " + (
+            "Wins is ASR-IFR." if self._by == "fix" else "# is a rank."
+        )
         return [
             Text.assemble(" Failures by ", *choices, ("  g", "bold blue"), " for the next"),
             Text.assemble(" ", (key, "dim"), say(f" {weights}", "yellow")),
@@ -52,14 +63,23 @@ class BacklogView(GridView):
 
     def _columns(self, width: int) -> list[Column]:
         wide = width >= 120
+        ranks = [
+            numbers("WER rank" if wide else "WER#", (str(row["wer_rank"]) for row in self._rows)),
+            numbers("CEER rank" if wide else "CEER#", (str(row["ceer_rank"]) for row in self._rows)),
+        ]
+        if self._by == "fix":
+            ranks = [Column("Wins", 5, right=True), *([Column("Concentrates", 12, stretch=2)] if wide else [])]
         return [
             numbers("#", [str(len(self._rows))]),
             Column(self._by.capitalize(), 12, stretch=4),
             Column("Consequence", 11, stretch=int(wide)),
             numbers("Trials", (f"{row['trials']:,}" for row in self._rows)),
-            numbers("To label", (f"{row['unlabelled']:,}" for row in self._rows)),
-            numbers("WER rank" if wide else "WER#", (str(row["wer_rank"]) for row in self._rows)),
-            numbers("CEER rank" if wide else "CEER#", (str(row["ceer_rank"]) for row in self._rows)),
+            *(
+                [numbers("To label", (f"{row['unlabelled']:,}" for row in self._rows))]
+                if wide or self._by != "fix"
+                else []
+            ),
+            *ranks,
             Column("Owner", 20 if wide else 9),
             *([Column("Worst", 5), Column("Note", 5, stretch=3)] if wide else []),
         ]
@@ -70,14 +90,19 @@ class BacklogView(GridView):
         room = columns[2].width - len(figure) - 1
         known = bar(row["consequence"], room, longest).rstrip()
         possible = max(round(room * row["consequence_high"] / longest) - len(known), bool(row["unlabelled"]))
+        middle = [Text(f"{row['unlabelled']:,}", "bold yellow") if row["unlabelled"] else Text("✓", "green")]
+        if self._by != "fix":
+            middle += [Text(f"{row['wer_rank']}"), Text(f"{row['ceer_rank'] or UNDEFINED}")]
+        elif columns[4].title == "Wins":
+            middle = [Text(percent(row["asr_ifr_gain"] or None))]
+        else:
+            middle += [Text(percent(row["asr_ifr_gain"] or None)), say(row["concentrates"])]
         return [
             Text(str(row["rank"]), "dim"),
             Text(shortened(row["title"], columns[1].width)),
             Text.assemble((figure, "bold"), " ", (known[: room - bool(possible)], "red"), ("░" * possible, "yellow")),
             Text(f"{row['trials']:,}"),
-            Text(f"{row['unlabelled']:,}", "bold yellow") if row["unlabelled"] else Text("✓", "green"),
-            Text(f"{row['wer_rank']}"),
-            Text(f"{row['ceer_rank'] or UNDEFINED}"),
+            *middle,
             say(row["owner"], "" if row["assigned"] else "dim"),
             tier_text(row["worst_tier"]),
             say(row["note"]),
@@ -107,7 +132,8 @@ class BacklogView(GridView):
         if not self._rows:
             self.grid.show(0, empty="Grouping the failures…")
         holding = condition_of(self.state.session, View(search=self._search))
-        self.fetch(partial(backlog, self.state.session, self._by, holding=holding, text=self._search), done)
+        find = fixes if self._by == "fix" else partial(backlog, by=self._by)
+        self.fetch(partial(find, self.state.session, holding=holding, text=self._search), done)
 
     @property
     def _group(self) -> Group | None:
@@ -115,6 +141,7 @@ class BacklogView(GridView):
 
     def moved(self) -> None:
         self._sample.show(self._group)
+        self._about.redraw()
         super().moved()
 
     def status(self) -> str:
@@ -123,12 +150,16 @@ class BacklogView(GridView):
         total, shuffled = self._rows[0]["groups"], any(row["rank"] != n for n, row in enumerate(self._rows, 1))
         top = f"the top {len(self._rows):,} of " if total > len(self._rows) else ""
         return (
-            f"{self.grid.row + 1:,} of {top}{counted(total, 'group')}"
+            f"{self.grid.row + 1:,} of "
+            f"{top}{counted(total, 'fix', 'fixes') if self._by == 'fix' else counted(total, 'group')}"
             + (f" · “{self._search}”" if self._search else "")
             + (" · o ranks them again" if shuffled else "")
         )
 
     def table(self) -> Table:
+        if self._by == "fix" and self._rows:
+            records = list(map(fix_record, self._rows))
+            return Table(list(records[0]), [tuple(record.values()) for record in records])
         return Table([self._by, *_EXPORTED[1:]], [tuple(row[name] for name in _EXPORTED) for row in self._rows])
 
     async def do_search(self) -> None:

@@ -19,7 +19,7 @@ _SIDE_BY_SIDE = 150
 
 
 class TrialView(TrialActions):
-    hints = ("0", "1", "2", "3", "4", "esc", "←", "→", "t", "i", "p", "e", "u", "v", "n")
+    hints = ("0", "1", "2", "3", "4", "esc", "←", "→", "E", "p", "t", "i", "R", "e", "u", "v", "n")
 
     def __init__(self, state: AppState, navigator: Navigator) -> None:
         super().__init__(state, navigator)

@@ -10,6 +10,7 @@ from cafa_tui.reports.text import counted
 from cafa_tui.review.labelling import decisions
 from cafa_tui.review.labelling.decisions import Decision
 from cafa_tui.review.trials.audio import find_clip, play
+from cafa_tui.review.trials.clip import culprit_times, play_part
 from cafa_tui.review.trials.drilldown import drill_down, similar_group
 from cafa_tui.review.trials.selection import numbered
 from cafa_tui.review.trials.suggestions import suggest
@@ -100,15 +101,30 @@ class TrialActions(BaseView):
                 self.state, partial(ask_remarks, self.state, title, *given, partial(self._decide, chosen=trial))
             )
 
-    def do_play(self) -> None:
+    def do_play(self, culprit_only: bool = False) -> None:
         def failed(error: CafaError) -> None:
             self.state.say("")
             self.state.complain(error)
 
         if trial := self.trials.current():
             clip = find_clip(trial)
+            times = culprit_times(trial) if culprit_only else None
+            if culprit_only and not times:
+                raise CafaError(
+                    "To play only the culprit takes word_timings, and this trial has none.", "p plays it all."
+                )
             self.state.say(f"Playing {clip.name}")
-            self.state.jobs.start("play", partial(play, clip), lambda _: None, failed)
+            work = partial(play_part, clip, times) if times else partial(play, clip)
+            self.state.jobs.start("play", work, lambda _: None, failed)
+
+    async def do_what_if(self) -> None:
+        from cafa_tui.ui.dialogs.what_if import WhatIfDialog
+
+        if trial := self.trials.current():
+            nlu = self.state.nlu
+            if trial.is_masked:
+                raise CafaError("Part of this trial is masked, so it cannot be edited.", "Press v to reveal it first.")
+            await WhatIfDialog(self.state, trial, nlu).open()
 
     async def do_similar(self) -> None:
         if trial := self.trials.current():

@@ -8,6 +8,7 @@ from cafa_tui.reports.tables import COLOURS, say
 from cafa_tui.reports.trial import label_sentence
 from cafa_tui.review.trials.suggestions import Suggestion
 from cafa_tui.review.trials.trial import Trial
+from cafa_tui.scoring.causes.naming import CAUSES
 from cafa_tui.scoring.entities.cells import COSTS, EntityRow
 from cafa_tui.ui.widgets.lines import clickable, fit, spread
 
@@ -96,7 +97,11 @@ def pane_lines(
         )
     whose = Text(trial["attribution"], COLOURS.get(trial["attribution"], ""))
     top = _edge("╭", Text("Said", "bold"), whose, "┬", widths[0] + 4)
-    top.append(_edge("", Text("Heard", "bold"), audio, "╮", widths[1] + 4))
+    heard = Text("Heard", "bold")
+    if cause := trial["failure_cause"]:
+        sure = "proved" if trial["culprit_proved"] else "a guess" if trial.culprits and trial.evidence.words[1] else ""
+        heard.append(f": {CAUSES[cause].name}" + (f" ({sure})" if sure else ""), "not bold")
+    top.append(_edge("", heard, audio, "╮", widths[1] + 4))
     body = [
         Text.assemble(("│ ", _BORDER), said, (" │ ", _BORDER), heard, (" │", _BORDER))
         for said, heard in zip(*columns, strict=True)
