@@ -29,3 +29,6 @@ class CancelledError(CafaError):
 
 class NotARunError(CafaError):
     """A file lacks a run's columns, so it may be another tool's results."""
+
+    nearly = False
+    """It has all of them but one."""

@@ -1,5 +1,7 @@
 """The policy file: what an organisation decides, with the method's defaults."""
 
+import hashlib
+import json
 import math
 import os
 import tomllib
@@ -43,7 +45,7 @@ LIMITS: dict[str, float | None] = {
     "max_task_drop": None,
     "max_cier_delta": None,
     "max_new_high_risk": None,
-    "max_new_critical": 0,
+    "max_new_critical": 0.0,
     "max_wer_delta": None,
 }
 HIGH_RISK = ("high", "critical")
@@ -71,8 +73,17 @@ class Policy:
     limits: dict[str, float | None]
     lexicon: Lexicon
     high_risk: tuple[str, ...]
+    not_runs: tuple[str, ...]
+    """Patterns for the files that a workspace passes over."""
+    words: str
     outcome: str
     """What an outcome that the run does not give is inferred from: `intent`, or the `entities` as well."""
+
+    @property
+    def digest(self) -> str:
+        """Of what decides a figure or a verdict. Wording, owners and comments do not."""
+        deciding = [self.weights, self.limits, sorted(self.high_risk), self.outcome, self.words]
+        return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()[:32]
 
     @property
     def weights_text(self) -> str:
@@ -106,7 +117,7 @@ def _build(path: Path | None, data: dict[str, Any]) -> Policy:
     _table(
         "the top level",
         data,
-        ("weights", "rubric", "owners", "suggest", "sensitive", "gate", "words", "high_risk", "outcome"),
+        ("weights", "rubric", "owners", "suggest", "sensitive", "gate", "words", "high_risk", "outcome", "not_runs"),
     )
     if data.get("outcome", OUTCOMES[0]) not in OUTCOMES:
         raise CafaError(f"outcome is {data['outcome']!r}.", 'Give "entities" or "intent".')
@@ -118,12 +129,14 @@ def _build(path: Path | None, data: dict[str, Any]) -> Policy:
 
     return Policy(
         path=path,
+        not_runs=tuple(filter(None, (_text("not_runs", name) for name in _list("not_runs", data.get("not_runs", []))))),
+        words=json.dumps(data.get("words", {}), sort_keys=True, default=str),
         high_risk=tuple(_text("high_risk", name).strip().lower() for name in risks),
         outcome=data.get("outcome", OUTCOMES[0]),
         weights=section("weights", WEIGHTS, _number),
         rubric=section("rubric", RUBRIC, _text),
         owners=section("owners", OWNERS, _text),
-        limits=section("gate", LIMITS, _number),
+        limits=section("gate", LIMITS, _limit),
         rules=tuple(map(_rule, _list("suggest", data["suggest"]))) if "suggest" in data else RULES,
         # Added to the defaults, so that naming one more secret never uncovers the others.
         sensitive=SENSITIVE + tuple(_text("sensitive", name) for name in _list("sensitive", data.get("sensitive", []))),
@@ -150,6 +163,10 @@ def _number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value) or value < 0:
         raise CafaError(f"{name} is {value!r}.", "Give a finite number, 0 or more.")
     return float(value)
+
+
+def _limit(name: str, value: object) -> float | None:
+    return None if value is False and name == "gate.max_ceer_delta" else _number(name, value)
 
 
 def _text(name: str, value: object) -> str:

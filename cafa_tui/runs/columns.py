@@ -82,8 +82,10 @@ def name_columns(headings: Sequence[str], file: str, taken: Sequence[str]) -> li
     if not any(names <= columns.keys() for names in outcomes):
         missing.append("audio_task_success (or intent_correct, or both expected_intent and predicted_intent)")
     if missing:
-        raise NotARunError(
+        error = NotARunError(
             f"{file} has no column {' and no '.join(missing)}.",
             f"Add or rename it. The columns found are: {hide_text(', '.join(columns), SENSITIVE)[:400]}.",
         )
+        error.nearly = len(missing) == 1
+        raise error
     return list(columns.values())

@@ -1,0 +1,1 @@
+"""A folder of runs, week after week: findings, waivers and approvals."""
