@@ -19,6 +19,8 @@ from cafa_tui.review.figures.metrics import overall
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.labelling import decisions
 from cafa_tui.review.queries import run_query, saved_queries
+from cafa_tui.review.releases.ledger import Ledger
+from cafa_tui.review.releases.signing import last_approved
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, Viewer, open_session
 from cafa_tui.review.trials.drilldown import drill_down
@@ -136,7 +138,7 @@ def open_run(
 
 
 def compare(
-    baseline: File,
+    baseline: File | None,
     candidate: File,
     *,
     where: str = "",
@@ -149,18 +151,27 @@ def compare(
     progress: Progress | None = None,
     **limits: float | None,
 ) -> Verdict:
-    """`limits` are named as in the policy, and None switches one off. `listed` is the most trials to name in a list."""
-    options, paths = (
-        Options(encoding, language, Path(policy) if policy else None, progress=progress),
-        (Path(baseline), Path(candidate)),
+    """With no baseline, it is the last approved run beside the candidate. That folder's waivers count.
+
+    `limits` are named as in the policy, and None switches one off. `listed` is the most trials to name in a list.
+    """
+    options = Options(encoding, language, Path(policy) if policy else None, progress=progress)
+    ledger, earlier = (
+        Ledger(Path(candidate).parent),
+        Path(baseline) if baseline else last_approved(Path(candidate), options),
     )
+    if earlier is None:
+        raise CafaError(
+            f"No other run beside {candidate} has been approved.", "Pass --baseline, or run cafa-tui approve."
+        )
+    paths = earlier, Path(candidate)
     if unknown := limits.keys() - LIMITS.keys():
         raise CafaError(f"There is no limit called {min(unknown)}.", f"They are {', '.join(LIMITS)}.")
     sides = open_sides(*paths, options)
     runs = [side for side in sides if isinstance(side, Session)]
     try:
         if len(runs) == 2:
-            both = Comparison(runs[0], runs[1], where)
+            both = Comparison(runs[0], runs[1], where, [each for each in ledger.waivers if each.holds])
             verdict = both.verdict(limits, common_trials, slices)
             verdict.trials = {key: both.members(group, listed) for key, group in both.groups().items()}
         elif common_trials or where or slices:
@@ -169,7 +180,7 @@ def compare(
             )
         else:
             verdict = compare_summaries(paths, sides, options, limits)
-        verdict.notices = [f"{side.file.name}: {notice}" for side in runs for notice in side.notices]
+        verdict.notices = [f"{side.file.name}: {notice}" for side in runs for notice in side.notices] + ledger.notices
         return verdict
     finally:
         for side in runs:

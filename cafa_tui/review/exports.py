@@ -26,7 +26,7 @@ def check_output(session: Session, path: Path) -> None:
     protected = [path for f in files for path in (f.real, f.journal, *([] if f.text else [f.labelled_copy]))]
     protected += [session.policy.path.resolve()] if session.policy.path else []
     taken = any(target == p or (target.exists() and p.exists() and target.samefile(p)) for p in protected)
-    if taken or ".labels.sqlite" in target.name:
+    if taken or ".labels.sqlite" in target.name or target.name == "cafa-decisions.jsonl":
         raise CafaError(f"{path} would overwrite a run, its labels or its policy.", "Choose another name or folder.")
     if target.exists() and not target.is_file():
         raise CafaError(f"{path} is not a plain file.", "Choose another name.")
@@ -62,7 +62,7 @@ def write_text(session: Session, path: Path, text: str) -> None:
 def write_verdict(inputs: list[Path], path: Path, text: str) -> None:
     """It holds no trial's text, and its sides may be summaries, so it is an ordinary file."""
     try:
-        if path.suffix.lower() in (".toml", ".sqlite") or (path.exists() and any(map(path.samefile, inputs))):
+        if path.suffix.lower() in (".toml", ".sqlite", ".jsonl") or (path.exists() and any(map(path.samefile, inputs))):
             raise CafaError(f"{path} would overwrite a run, its labels or its policy.", "Choose another name.")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

@@ -2,24 +2,32 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from importlib.metadata import version
+from itertools import islice
 
-from cafa_tui.analysis.confusions import CONFUSIONS
+from cafa_tui.analysis.causes import CAUSES
 from cafa_tui.analysis.scores import SCORES
 from cafa_tui.db.store import literal, sql
 from cafa_tui.labels.evidence_changes import OUTCOME_EDITED
 from cafa_tui.labels.journal import timestamp
 from cafa_tui.model import Row
-from cafa_tui.review.comparing.comparison import Comparison
+from cafa_tui.review.comparing.comparison import Comparison, versions_of
 from cafa_tui.review.comparing.gate import Verdict
 from cafa_tui.review.figures.dimensions import CONDITION
-from cafa_tui.review.figures.groups import backlog
+from cafa_tui.review.figures.fixes import fixes
 from cafa_tui.review.figures.metrics import label_figures, measure
+from cafa_tui.review.releases.findings import Standing, standings
+from cafa_tui.review.releases.fingerprints import Digests, digests
+from cafa_tui.review.releases.ledger import Approval, Waiver
+from cafa_tui.review.releases.signing import check_approval
+from cafa_tui.review.releases.workspace import Release, Workspace, has_decisions, marked, natural
 from cafa_tui.review.session import Session
 from cafa_tui.review.trials.trial import Trial, fetch_trials
 
 _DECISIONS_AN_OWNER = 500
 _DISPUTES = 200
 _BACKLOG = 10
+_TREND = 12
 
 
 @dataclass(frozen=True)
@@ -49,10 +57,26 @@ class Minutes:
     backlog: list[Row]
     edited: list[Row]
     """Labelled failures that have become passes with the same transcript."""
+    findings: list[Standing]
+    waivers: list[Waiver]
+    trend: list[Release]
+    approval: tuple[Approval | None, tuple[str, ...]]
+    inputs: list[tuple[str, Digests, dict[str, list[str]]]]
+    """The name, digests and versions of the run and of its baseline."""
+    version: str
 
 
-def gather(session: Session, since: datetime | None) -> Minutes:
-    session.run.analysis.ensure([SCORES, CONFUSIONS])
+def gather(session: Session, since: datetime | None, in_workspace: bool = False) -> Minutes:
+    session.run.analysis.ensure([SCORES, CAUSES])
+    folder, name, baseline = session.file.path.parent, session.file.name, session.baseline
+    findings, waivers, trend = [], [], []
+    if in_workspace or has_decisions(folder):
+        workspace = Workspace(folder, session.run.options)
+        findings, waivers = standings(workspace, name), [each for each in workspace.ledger.waivers if each.holds]
+        earlier = (run for run in workspace.runs(newest_first=True) if natural(run.name) <= natural(name))
+        trend = marked([workspace.with_approval(run) for run in islice(earlier, _TREND)])
+        if not baseline and (other := workspace.baseline_of(name)):
+            baseline = session.open_beside(folder / other)
     start = timestamp(since) if since else ""
     decided = f"({sql('labels/decisions')})"
     rows = session.table(
@@ -82,9 +106,15 @@ def gather(session: Session, since: datetime | None) -> Minutes:
         carried=session.value(
             "select count(*) from label_history where action = 'carry' and time >= $since", since=start
         ),
-        verdict=Comparison(session.baseline, session).verdict() if session.baseline else None,
+        verdict=Comparison(baseline, session, waivers=waivers).verdict() if baseline else None,
+        findings=findings,
+        waivers=waivers,
+        trend=[] if session.viewer.blind else trend,
+        approval=check_approval(session) if has_decisions(folder) else (None, ()),
+        inputs=[(side.file.name, digests(side), versions_of(side)) for side in (session, baseline) if side],
+        version=version("cafa-tui"),
         reviewers=[name for (name,) in reviewers.rows],
         disputes=fetch_trials(session, [number for (number,) in disputed]),
         edited=session.table(sql("compare/edited_outcomes", edited=literal(OUTCOME_EDITED))).records(),
-        backlog=backlog(session, "confusion", _BACKLOG),
+        backlog=fixes(session, _BACKLOG),
     )

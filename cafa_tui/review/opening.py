@@ -8,10 +8,14 @@ from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 from cafa_tui.review.guard import checked_condition
+from cafa_tui.review.releases.ledger import Ledger
+from cafa_tui.review.releases.workspace import Workspace
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, Viewer, open_session
 from cafa_tui.review.trials.selection import named
 from cafa_tui.review.trials.suggestions import rule_query
+
+_LOOKED_AT = 20
 
 
 def score_if_quick(session: Session) -> Session:
@@ -19,6 +23,17 @@ def score_if_quick(session: Session) -> Session:
     if session.file.trials <= SCORES.batch:
         session.run.analysis.ensure([SCORES, CAUSES] if session.file.trials <= CAUSES.batch // 2 else [SCORES])
     return session
+
+
+def newest_run(folder: Path, options: Options) -> tuple[Path, Path | None] | None:
+    """A workspace's newest run and its baseline, if the folder has a run."""
+    workspace = Workspace(folder, options)
+    if len(workspace.names) > _LOOKED_AT and not any(map(workspace.release, workspace.names[-_LOOKED_AT:])):
+        return None  # It is likelier a folder with a file for each clip.
+    for run in workspace.runs(newest_first=True):
+        baseline = workspace.baseline_of(run.name)
+        return folder / run.name, folder / baseline if baseline else None
+    return None
 
 
 def open_for_app(
@@ -30,12 +45,16 @@ def open_for_app(
     test_id: str | None,
     condition: str | None,
     trial_no: int | None = None,
+    on_triage: bool = True,
 ) -> tuple[Session, int | None]:
     """Also returns the trial to open on."""
     if condition is not None and test_id is None:
         raise CafaError("--condition picks one trial of a test.", "Add --trial ID, or use --where \"condition = '…'\".")
-    session = score_if_quick(open_session(path, replace(options, progress=None, background=True), viewer=viewer))
-    session.baseline = score_if_quick(session.open_beside(baseline)) if baseline else None
+    session = open_session(path, replace(options, progress=None, background=True), viewer=viewer)
+    session.baseline = session.open_beside(baseline) if baseline else None
+    if on_triage:
+        score_if_quick(session)
+    Ledger(path.parent)  # One of a newer format is refused here.
     checked_condition(session, view.where)
     rule_query(session)
     return session, None if test_id is None and trial_no is None else named(session, test_id, condition, trial_no)[0]

@@ -2,7 +2,7 @@
 create macro if not exists small_fixes() as table
 select fix_group
 from causes
-join run using (trial_no), (select least(ceil(count(*) / 120), 30) as fewest from causes)
+join (select trial_no, test_id from run) using (trial_no), (select least(ceil(count(*) / 120), 30) as fewest from causes)
 group by fix_group, fewest
 having count(*) < fewest or (fewest > 1 and min(test_id) = max(test_id));
 

@@ -18,6 +18,7 @@ select
             or not list_has_all(string_split(baseline.wrong_entities, ' '), string_split(candidate.wrong_entities, ' '))
         else false
     end as new_high_risk,
+    candidate.ceer_error_count > coalesce(baseline.ceer_error_count, 0) as more_entity_errors,
     case when 'INCOMPLETE' not in (was, now) then candidate.outcome_inferred::int - baseline.outcome_inferred::int end as inferred_by,
     case
         when candidate.expected_intent is not distinct from baseline.expected_intent then false

@@ -22,12 +22,15 @@ from cafa_tui.review.comparing.pairs import Pairs, pair_runs
 from cafa_tui.review.figures.dimensions import CONDITION, Dimension, dimension
 from cafa_tui.review.figures.metrics import group_titles, measure
 from cafa_tui.review.guard import checked_condition
+from cafa_tui.review.releases.fingerprints import among_tests
+from cafa_tui.review.releases.ledger import Waiver
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, open_session
 from cafa_tui.runs.summaries import read_summary
 
 Limits = Mapping[str, float | None]
 _LANGUAGE = Dimension(("language",), "spoken_language")
+_TEXT_PASSES = ("HEALTHY", SPEECH)
 _OTHER_RISKS = ("low", "medium")
 
 
@@ -35,7 +38,7 @@ def _figures(side: Session, condition: str = "true") -> Row:
     return measure(side, None, condition, interval=False)[0]
 
 
-def _versions(side: Session) -> dict[str, list[str]]:
+def versions_of(side: Session) -> dict[str, list[str]]:
     names = [column.name for column in side.file.columns if column.name.endswith("_version")]
     query = "select distinct {0} from run where is_given({0}) order by 1 limit 10"
     return {name: [side.shown(value) for (value,) in side.store.rows(query.format(identifier(name)))] for name in names}
@@ -44,8 +47,13 @@ def _versions(side: Session) -> dict[str, list[str]]:
 class Comparison:
     """Two runs. Their trials are paired when that is first needed."""
 
-    def __init__(self, baseline: Session, candidate: Session, where: str = "") -> None:
-        self.baseline, self.candidate, self.where = baseline, candidate, where
+    def __init__(self, baseline: Session, candidate: Session, where: str = "", waivers: Sequence[Waiver] = ()) -> None:
+        """Waived tests are left out of both sides."""
+        self.baseline, self.candidate, self.where, self.waivers = baseline, candidate, where, waivers
+        if waivers:
+            with_turns = min((baseline, candidate), key=lambda side: side.file.has("turn"))
+            waived = among_tests(with_turns, (test for each in waivers for test in each.tests))
+            self.where = f"{checked_condition(candidate, where)} and not {waived}"
         self._pairs: Pairs | None = None
         self._pairing = threading.Lock()
 
@@ -164,9 +172,36 @@ class Comparison:
             *self._edited_outcomes(),
             *gate.judge(before, after, of_trials, limits, policy.owners),
         ]
-        versions = {"baseline": _versions(baseline), "candidate": _versions(candidate)}
+        versions = {"baseline": versions_of(baseline), "candidate": versions_of(candidate)}
         names = baseline.file.name, candidate.file.name
-        return Verdict(*names, checks, policy.custom_weights, paired, versions, self._remarks(versions))
+        verdict = Verdict(*names, checks, policy.custom_weights, paired, versions, self._remarks(versions))
+        verdict.waivers = list(map(self._waived, self.waivers))
+        return verdict
+
+    def _waived(self, waiver: Waiver) -> Row:
+        trials = self.candidate.value(f"select count(*) from run where {among_tests(self.candidate, waiver.tests)}")
+        fields = {name: getattr(waiver, name) for name in ("reason", "until", "reviewer", "test_is_wrong")}
+        return fields | {"trials": trials, "tests": [" ".join(test) for test in waiver.tests]}
+
+    def behind(self, check: Check) -> Group | None:
+        """The trials to look at when a check fails."""
+        groups, table = self.groups(), self.pairs().table
+        by_name = {
+            "New high-risk": groups["new_high_risk"],
+            "New L4": groups["new_critical"],
+            "ASR-IFR": self._group("newly speech failures", f"now = '{SPEECH}' and was <> now"),
+            "Audio accuracy": groups["broke"],
+            "Text control": self._group(
+                "newly failing as text", f"was in {_TEXT_PASSES} and now not in {_TEXT_PASSES}"
+            ),
+            "CEER": self._group("new entity errors", "more_entity_errors"),
+            "CIER": Group("failures", "is_failure"),
+            "Incomplete": Group("incomplete", "attribution = 'INCOMPLETE'"),
+            "Same suite": Group(
+                "not in the baseline", f"trial_no not in (select trial_no from {table})", by_number=True
+            ),
+        }
+        return next((group for start, group in by_name.items() if check.name.startswith(start)), None)
 
 
 def open_sides(baseline: Path, candidate: Path, options: Options) -> list[Session | Row]:
@@ -193,5 +228,8 @@ def compare_summaries(paths: tuple[Path, Path], sides: list[Session | Row], opti
         gate.same_suite((before.get("n"), after.get("n")), None, False),
         *gate.judge(before, after, [risk], limits, policy.owners),
     ]
-    remark = "A summary has no trials, so high-risk trials, new L4 failures and single conditions were not checked."
+    remark = (
+        "A summary has no trials, so high-risk trials, new L4 failures and single conditions were not checked, "
+        "and no waiver counts."
+    )
     return Verdict(str(paths[0]), str(paths[1]), checks, policy.custom_weights, remarks=[remark])

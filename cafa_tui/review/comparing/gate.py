@@ -51,6 +51,7 @@ class Verdict:
     trials: dict[str, list[Row]] = field(default_factory=dict)
     """Those that broke, were fixed, and so on."""
     notices: list[str] = field(default_factory=list)
+    waivers: list[Row] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
@@ -95,7 +96,11 @@ def _limited(
     elif worse is None:
         bad = [(side, v) for side, v in (("baseline", before), ("candidate", after)) if not _usable(v)]
         found = " and ".join(f"{'missing' if value is None else value} in the {side}" for side, value in bad)
-        hint = " Add entity columns, or pass --no-ceer-gate." if key == "max_ceer_delta" else ""
+        hint = (
+            " Add entity columns, pass --no-ceer-gate, or put max_ceer_delta = false under [gate] in the policy."
+            if key == "max_ceer_delta"
+            else ""
+        )
         status, owner, detail = FAIL, "", f"It cannot be judged: it is {found}.{hint}"
     elif worse > limit:
         status = FAIL

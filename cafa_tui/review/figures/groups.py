@@ -58,6 +58,7 @@ def backlog(
         f"{sql('metrics/backlog')} limit {limit}", members=members, found=found, chosen_trials=chosen
     )
     rows = session.store.table(query).records()
+    rows.sort(key=lambda row: text.lower() not in row["name"].lower())
     texts = [row[field] or "" for row in rows for field in ("note", "owner")]
     owners = set(session.policy.owners.values())
     texts = [text for text in texts if text and text not in owners]

@@ -1,12 +1,15 @@
 """One trial with all that surrounds it: the model behind the Trial view, `show` and tickets."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from cafa_tui.analysis.causes import CAUSES
 from cafa_tui.analysis.confusions import CONFUSIONS
 from cafa_tui.db.store import literal
 from cafa_tui.model import Group, Row
 from cafa_tui.review.labelling.history import FREE_TEXT, entries_of
+from cafa_tui.review.releases.findings import Past, past_of
+from cafa_tui.review.releases.workspace import Workspace, has_decisions
 from cafa_tui.review.session import Session
 from cafa_tui.review.trials.clip import Clip, clip_of
 from cafa_tui.review.trials.selection import counterpart
@@ -17,6 +20,7 @@ from cafa_tui.runs.columns import RECOGNITION
 _SIBLINGS = 24
 _SIMILAR = 8
 _TURNS = 200
+_RUNS = 12
 _SHOWN_ELSEWHERE = {"test_id", "condition", "reference_text", "asr_transcript", "impact_level", *RECOGNITION}
 
 
@@ -35,6 +39,7 @@ class Drilldown:
     history: list[Row] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     clip: Clip | None = None
+    past: Past | None = None
 
 
 def similar_group(trial: Trial) -> Group:
@@ -56,8 +61,8 @@ def _columns(trial: Trial) -> dict[str, str]:
     return {name: str(int(trial[name])) if isinstance(trial[name], bool) else trial.shown(name) for name in names}
 
 
-def drill_down(trial: Trial, wait: bool) -> Drilldown:
-    """`wait` is for when the whole run's failures must be grouped first."""
+def drill_down(trial: Trial, wait: bool, in_workspace: bool = False) -> Drilldown:
+    """`wait` is for all that takes long: grouping the whole run's failures, and reading the runs beside it."""
     session = trial.session
     if trial["is_failure"] and not trial["failure_cause"] and (wait or session.run.analysis.is_done(CAUSES)):
         session.run.analysis.ensure([CAUSES, CONFUSIONS] if wait else [])
@@ -89,6 +94,10 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
         entry | {name: entry[name] and trial.hide(entry[name]) for name in FREE_TEXT}
         for entry in entries_of(session, own).records()
     ]
+    past, folder = None, session.file.path.parent
+    if wait and (in_workspace or has_decisions(folder)):
+        workspace = Workspace(folder, session.run.options)
+        past = past_of(workspace, list(islice(workspace.runs(newest_first=True), _RUNS))[::-1], trial)
     split = len(siblings)
     return Drilldown(
         trial,
@@ -101,4 +110,5 @@ def drill_down(trial: Trial, wait: bool) -> Drilldown:
         entries,
         _columns(trial),
         clip_of(trial),
+        past,
     )

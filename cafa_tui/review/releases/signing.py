@@ -1,0 +1,83 @@
+"""Waivers, and the approval of a release."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from cafa_tui.errors import CafaError
+from cafa_tui.review.comparing.comparison import Comparison, versions_of
+from cafa_tui.review.comparing.gate import Verdict
+from cafa_tui.review.releases.findings import decide, ledger_of, storable
+from cafa_tui.review.releases.fingerprints import digests, tests_in
+from cafa_tui.review.releases.ledger import Approval, Waiver, read_date
+from cafa_tui.review.releases.workspace import Workspace, changes_since, has_decisions
+from cafa_tui.review.run import Options
+from cafa_tui.review.session import Session
+
+
+def waive(session: Session, condition: str, until: str, reason: str, test_is_wrong: bool = False) -> Waiver:
+    """It covers only what is known to fail, so that the same test is still watched under its other conditions."""
+    known = "true" if test_is_wrong else "(is_failure or ceer_error_count > 0)"
+    tests, ledger = tests_in(session, f"{known} and {condition}"), ledger_of(session)
+    if not tests or not reason.strip():
+        raise CafaError(
+            "A waiver needs a reason and at least one failure.", "For a stale test that passes, add --test-is-wrong."
+        )
+    fields = {"until": read_date(until), "reason": storable(session, reason), "test_is_wrong": test_is_wrong}
+    uid = decide(session, ledger, "waiver", **fields, tests=tests)
+    return next(each for each in ledger.waivers if each.uid == uid)
+
+
+def last_approved(candidate: Path, options: Options) -> Path | None:
+    if not has_decisions(candidate.parent):
+        return None
+    name = Workspace(candidate.parent, options).last_approved(candidate.name)
+    return candidate.with_name(name) if name else None
+
+
+def approve(
+    session: Session, baseline: Path | None = None, no_ceer_gate: bool = False, common: bool = False
+) -> tuple[Approval | None, Verdict | None]:
+    """There is no approval if the gate fails, and no verdict on the first run."""
+    if session.viewer.blind:
+        raise CafaError("A run cannot be approved in a blind review.", "Open it without --blind.")
+    ledger, verdict = ledger_of(session), None
+    waivers = [each for each in ledger.waivers if each.holds]
+    baseline = baseline or last_approved(session.file.path, session.run.options)
+    if baseline:
+        both = Comparison(session.open_beside(baseline), session, waivers=waivers)
+        verdict = both.verdict({"max_ceer_delta": None} if no_ceer_gate else {}, common)
+        if not verdict.passed:
+            return None, verdict
+    uid = decide(
+        session,
+        ledger,
+        "approval",
+        labels=digests(session).labels,
+        policy=session.policy.digest,
+        versions=versions_of(session) | {"cafa-tui": [version("cafa-tui")]},
+        baseline=baseline.name if baseline else "",
+        options=["--no-ceer-gate"] * no_ceer_gate + ["--common-trials"] * common,
+        waivers=[each.uid for each in waivers],
+    )
+    return next(each for each in ledger.approvals if each.uid == uid), verdict
+
+
+def check_approval(session: Session) -> tuple[Approval | None, tuple[str, ...]]:
+    """The run's approval, and what has changed since. It is worked out afresh, and never taken from the cache."""
+    found, approvals = digests(session), ledger_of(session).approvals[::-1]
+    same = [each for each in approvals if each.evidence == found.evidence]
+    named = [each for each in approvals if each.run == session.file.name]
+    renamed = [each for each in same if each in named or not _still_there(session, each)]
+    for approval in renamed or named:
+        return approval, changes_since(approval, found.evidence, found.labels, session.policy)
+    return None, ()
+
+
+def _still_there(session: Session, approval: Approval) -> bool:
+    try:
+        return (
+            digests(session.open_beside(session.file.path.with_name(Path(approval.run).name))).evidence
+            == approval.evidence
+        )
+    except (CafaError, ValueError):
+        return False

@@ -1,0 +1,233 @@
+"""A folder of runs, in the natural order of their names, with each one's figures, verdict and approval."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from cafa_tui.db.store import QueryError, Store, literal, scratch_file
+from cafa_tui.errors import CafaError, CancelledError, NotARunError, RunChangedError
+from cafa_tui.model import Row
+from cafa_tui.policy import Policy, load_policy
+from cafa_tui.review.comparing.comparison import Comparison
+from cafa_tui.review.comparing.gate import FAIL
+from cafa_tui.review.figures.metrics import overall
+from cafa_tui.review.releases.cache import Cache, name_of, name_of_run
+from cafa_tui.review.releases.fingerprints import digests, test_key
+from cafa_tui.review.releases.ledger import FILE_NAME, Approval, Ledger
+from cafa_tui.review.run import Options
+from cafa_tui.review.session import Session, open_session
+from cafa_tui.runs.formats.registry import READERS
+from cafa_tui.runs.formats.staging import unglobbed
+
+_ENDINGS = {".csv", ".tsv", *(ending for endings in READERS for ending in endings)}
+# Hidden files, Excel's locks, and what we make from a run.
+_NOT_RUNS = re.compile(rf"^(\.|~\$)|(\.labelled|-view(-\d+)?|^scored_trials)\.csv$|^{FILE_NAME}$")
+
+
+def natural(name: str) -> tuple[list[str], str]:
+    """week-9 before week-10, and v1 before v1.1."""
+    return [
+        part.zfill(30) if part.isdecimal() else part for part in re.split(r"(\d+)", Path(name).stem.casefold())
+    ], name
+
+
+def has_decisions(folder: Path) -> bool:
+    return os.path.isfile(folder / FILE_NAME)  # noqa: PTH113 - it never raises
+
+
+@dataclass(frozen=True)
+class Release:
+    name: str
+    key: str
+    """Its name in the cache."""
+    trouble: str = ""
+    """Why it cannot be read. It then has nothing more."""
+    figures: Row | None = None
+    suite: str = ""
+    evidence: str = ""
+    labels: str = ""
+    baseline: str = ""
+    failed_checks: list[str] | None = None
+    """None where there is nothing to compare it with."""
+    approval: Approval | None = None
+    changed: tuple[str, ...] = ()
+    """What is no longer as it was approved."""
+    differs: tuple[str, ...] = ()
+    """From the run before, so that the two are no trend."""
+
+    @property
+    def verdict(self) -> str | None:
+        return None if self.failed_checks is None else "FAIL" if self.failed_checks else "PASS"
+
+
+def changes_since(approval: Approval, evidence: str, labels: str, policy: Policy) -> tuple[str, ...]:
+    # The labels' digest takes in their evidence, so it says nothing more once that has changed.
+    first = ("evidence",) if approval.evidence != evidence else ("labels",) if approval.labels != labels else ()
+    return first + (("policy",) if approval.policy != policy.digest else ())
+
+
+class Workspace:
+    """It is the folder as it was when this was made. Each run is read when it is first needed, unless it is cached."""
+
+    def __init__(self, folder: Path, options: Options) -> None:
+        if not folder.is_dir():
+            raise CafaError(f"{folder} is not a folder.", "Name the folder that holds the runs.")
+        self.folder, self.ledger = folder, Ledger(folder)
+        self.policy = load_policy(options.policy, folder / FILE_NAME)
+        self._options = replace(options, read_only=True, progress=None)
+        files = (
+            path for path in folder.iterdir() if path.suffix.lower() in _ENDINGS and not _NOT_RUNS.search(path.name)
+        )
+        names = (path.name for path in files if path.is_file() and not any(map(path.match, self.policy.not_runs)))
+        self.names = sorted(names, key=natural)
+        self._known: dict[str, Release | None] = {}
+        self._verdicts: set[str] = set()
+        self._cache: Cache | None = None
+        self._open = lru_cache(maxsize=3)(self._read)
+
+    @property
+    def cache(self) -> Cache:
+        self._cache = self._cache or Cache(self.folder)
+        return self._cache
+
+    def _read(self, name: str) -> Session:
+        return open_session(self.folder / name, self._options, self.policy)
+
+    def _key(self, name: str) -> str:
+        return name_of_run(self.folder / name, self.policy.digest, self._options.encoding, self._options.language)
+
+    def _describe(self, name: str, key: str) -> Row:
+        try:
+            session = self._open(name)
+            figures = {field: value for field, value in overall(session).items() if field != "name"}
+        except (CancelledError, RunChangedError):
+            raise
+        except NotARunError as error:
+            # A run that has lost one column is broken. A suite, or another tool's results, lacks more.
+            return {"trouble": error.cause if error.nearly else None}
+        except CafaError as error:
+            return {"trouble": error.cause}
+        with scratch_file() as tests:
+            rows = session.scoped(f"select {test_key(session)} as test, attribution, impact_level as tier from trials")
+            session.store.run(f"copy ({rows}) to {literal(str(tests))} (format parquet)")
+            self.cache.put(f"{key}.parquet", session.file.real, tests)
+        return {"trouble": "", "figures": figures, **digests(session)._asdict()}
+
+    def release(self, name: str) -> Release | None:
+        """Without its verdict. None for a file that is no run."""
+        if name not in self._known:
+            found = self.cache.get(key := self._key(name))
+            if not found or ("figures" in found and not os.access(self.cache.folder / f"{key}.parquet", os.R_OK)):
+                found = self._describe(name, key)
+                self.cache.put(f"{key}.json", self.folder / name, json.dumps(found).encode())
+            self._known[name] = None if found["trouble"] is None else Release(name, key, **found)
+        return self._known[name]
+
+    def runs(self, newest_first: bool = False) -> Iterator[Release]:
+        """Those that can be read."""
+        names = reversed(self.names) if newest_first else self.names
+        return (each for each in map(self.release, names) if each and each.figures)
+
+    def run_of(self, name: str, evidence: str) -> Release | None:
+        """The run that a decision was about, though it may have been renamed."""
+        named = self.release(name) if name in self.names else None
+        if named and named.evidence == evidence:
+            return named
+        return next((each for each in self.runs() if each.evidence == evidence), None)
+
+    def approval_of(self, name: str, evidence: str) -> Approval | None:
+        """A copy of an approved run is not approved, while the run itself is still there."""
+        for approval in reversed(self.ledger.approvals):
+            if approval.evidence == evidence and (run := self.run_of(approval.run, evidence)) and run.name == name:
+                return approval
+        own = (each for each in reversed(self.ledger.approvals) if each.run == name)
+        return next((each for each in own if not self.run_of(name, each.evidence)), None)
+
+    def last_approved(self, candidate: str) -> str | None:
+        """The newest approval of a run before the candidate or, failing that, of any other. It must be as it was."""
+        others = []
+        for approval in reversed(self.ledger.approvals):
+            run = self.run_of(approval.run, approval.evidence)
+            if run and run.name == candidate:
+                continue
+            others.append((run.name if run else approval.run, run))
+            if natural(others[-1][0]) < natural(candidate):
+                others = others[-1:]
+                break
+        for name, run in others[:1]:
+            if not run:
+                raise CafaError(
+                    f"{name} was the last run to be approved, and it has changed or gone since.",
+                    "Restore it, or name a run with --baseline.",
+                )
+            return name
+        return None
+
+    def baseline_of(self, name: str) -> str | None:
+        """The last approved run before it, or else the run before it."""
+        for approval in reversed(self.ledger.approvals):
+            run = self.run_of(approval.run, approval.evidence)
+            if run and natural(run.name) < natural(name):
+                return run.name
+        earlier = (self.release(each) for each in reversed(self.names) if natural(each) < natural(name))
+        return next((each.name for each in earlier if each and each.figures), None)
+
+    def with_approval(self, run: Release) -> Release:
+        approval = self.approval_of(run.name, run.evidence)
+        changed = changes_since(approval, run.evidence, run.labels, self.policy) if approval else ()
+        return replace(run, approval=approval, changed=changed)
+
+    def judged(self, run: Release) -> Release:
+        run = self.with_approval(run)
+        if not (name := self.baseline_of(run.name)):
+            return run
+        waivers = [each for each in self.ledger.waivers if each.holds]
+        self._verdicts.add(key := name_of(run.key, self._key(name), waivers))
+        if (failed := self.cache.get(key)) is None:
+            verdict = Comparison(self._open(name), self._open(run.name), waivers=waivers).verdict()
+            failed = [check.name for check in verdict.checks if check.status == FAIL]
+            self.cache.put(f"{key}.json", self.folder / run.name, json.dumps(failed).encode())
+        return replace(run, baseline=name, failed_checks=failed)
+
+    def releases(self) -> Iterator[Release]:
+        """Newest first, and whole. Broken runs are among them."""
+        for name in reversed(self.names):
+            if run := self.release(name):
+                yield self.judged(run) if run.figures else run
+        self.cache.keep_only(self._verdicts | set(map(self._key, self.names)))
+
+    def query_tests(self, runs: list[Release], query: str) -> list[Row]:
+        """The query reads `tests`: place (among `runs`), test, attribution, tier."""
+        files = ", ".join(unglobbed(self.cache.folder / f"{each.key}.parquet") for each in runs)
+        tests = f"select file_index::int as place, * from read_parquet([{files}], hive_partitioning = false)"
+        try:
+            with closing(Store()) as store:
+                return store.table(f"with tests as ({tests}) {query}").records() if runs else []
+        except QueryError as error:
+            self.cache.keep_only(set())
+            raise CafaError("The workspace's cache was damaged, and has been emptied.", "Try again.") from error
+
+
+def marked(releases: list[Release]) -> list[Release]:
+    """In their order, each with how it differs from the one before."""
+    result: list[Release] = []
+    before = None
+    for run in sorted(releases, key=lambda each: natural(each.name)):
+        if run.figures and before and before.figures:
+            policies = {
+                each.approval.policy if each.approval and "policy" in each.changed else "" for each in (run, before)
+            }
+            differences = {
+                "suite": run.suite != before.suite,
+                "judged_by": run.figures.get("judged_by") != before.figures.get("judged_by"),
+                "policy": len(policies) > 1,
+            }
+            run = replace(run, differs=tuple(name for name, differs in differences.items() if differs))
+        before = run if run.figures else before
+        result.append(run)
+    return result
