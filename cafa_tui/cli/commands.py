@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cafa_tui.cli import inspect, label, make, open_app, score
+from cafa_tui.cli import inspect, label, make, open_app, releases, score
 from cafa_tui.cli.output import tell
 from cafa_tui.errors import CafaError
 
@@ -15,10 +15,12 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=N
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(open_app.demo, open_app.review, score.score, inspect.show, label.label, label.history),
     *(score.compare, inspect.sql, inspect.backlog, inspect.report, make.import_, make.record, make.replay),
+    *(releases.trend, releases.waive, releases.approve),
 )
 NAMES = [command.__name__.rstrip("_") for command in COMMANDS]
 for name, command in zip(NAMES, COMMANDS, strict=True):
     app.command(name)(command)
+app.add_typer(releases.finding, name="finding")
 
 
 def _version(asked: bool) -> None:
@@ -41,7 +43,7 @@ def _root(
 
 def _with_command(arguments: list[str]) -> list[str]:
     """`cafa-tui RUN` stands for `cafa-tui review RUN`."""
-    if not arguments or arguments[0] in ("--help", "--version", *NAMES):
+    if not arguments or arguments[0] in ("--help", "--version", "finding", *NAMES):
         return arguments
     if arguments[0] == "-h":
         return ["--help"]

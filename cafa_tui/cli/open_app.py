@@ -13,7 +13,7 @@ from cafa_tui.cli.output import reading_notice, show_progress, tell
 from cafa_tui.errors import CafaError, NotARunError
 from cafa_tui.model import Calling, View
 
-_SAMPLES = ("*.csv", "*.toml", "*.md", "audio/*", "results/*")
+_SAMPLES = ("*.csv", "*.jsonl", "*.toml", "*.md", "audio/*", "results/*")
 
 
 def _map_columns(path: Path, error: NotARunError, theme: str, encoding: str, language: str) -> Path:
@@ -53,18 +53,22 @@ def review(
     encoding: shared.Encoding = "utf-8",
     language: shared.Language = "en",
 ) -> None:
-    """Open a run in the app, to look at its failures and label them."""
+    """Open a run in the app, to look at its failures and label them. A folder opens on its releases."""
     from concurrent.futures import ThreadPoolExecutor
 
-    from cafa_tui.review.opening import open_for_app
+    from cafa_tui.review.opening import newest_run, open_for_app
     from cafa_tui.review.run import Options
     from cafa_tui.review.session import Viewer
 
     options, viewer = Options(encoding, language, policy, read_only), Viewer(reviewer, blind, reveal)
-    view = View(where=where)
+    view, in_folder = View(where=where), False
+    if run.is_dir() and (found := newest_run(run, options)):
+        run, baseline, in_folder = found[0], baseline or found[1], True
     # DuckDB reads the run without Python's lock, so Textual is imported meanwhile.
     with reading_notice(run), ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_for_app, run, options, viewer, baseline, view, trial, condition, trial_no)
+        opening = pool.submit(
+            open_for_app, run, options, viewer, baseline, view, trial, condition, trial_no, not in_folder
+        )
         from cafa_tui.ui.app import run_app
 
         if isinstance(error := opening.exception(), NotARunError):
@@ -73,7 +77,7 @@ def review(
         opened, first = opening.result()
     if not sys.stdin.isatty():
         raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")
-    tell(*run_app(opened, view, first, theme, Calling(nlu, headers=tuple(header or ()))))
+    tell(*run_app(opened, view, first, theme, Calling(nlu, headers=tuple(header or ())), in_folder))
 
 
 def demo(

@@ -70,8 +70,11 @@ def _limit(what: str) -> Any:
 
 
 def compare(
-    baseline: Annotated[Path, typer.Option(metavar="FILE", help="The earlier run, or its summary.csv.")],
     candidate: Annotated[Path, typer.Option(metavar="FILE", help="The new run, or its summary.csv.")],
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The earlier run, or its summary.csv. By default, the last approved."),
+    ] = None,
     max_asr_ifr_delta: Annotated[float | None, _limit("The most that ASR-IFR may rise. Default 0.02.")] = None,
     max_ceer_delta: Annotated[float | None, _limit("The most that CEER may rise. Default 0.01.")] = None,
     no_ceer_gate: Annotated[bool, typer.Option("--no-ceer-gate", help="For runs without entities.")] = False,
@@ -124,7 +127,7 @@ def compare(
     if junit:
         from cafa_tui.reports.junit import junit as as_junit
 
-        write_verdict([baseline, candidate], junit, as_junit(verdict))
+        write_verdict([baseline or candidate.with_name(verdict.baseline), candidate], junit, as_junit(verdict))
     if json:
         fields = asdict(verdict)
         paired, listed = fields.pop("paired"), fields.pop("trials")

@@ -63,9 +63,18 @@ def minutes_format(path: Path) -> str:
 
 
 def write_minutes(minutes: "Minutes", path: Path) -> None:
-    from cafa_tui.reports import tables
+    from cafa_tui.reports import releases, tables, trial
 
     session = minutes.session
     write_text(
-        session, path, render(f"minutes.{minutes_format(path)}", m=minutes, policy=session.policy, tables=tables)
+        session,
+        path,
+        render(
+            f"minutes.{minutes_format(path)}",
+            m=minutes,
+            policy=session.policy,
+            tables=tables,
+            releases=releases,
+            sentences=trial,
+        ),
     )

@@ -38,6 +38,10 @@ def cier(metrics: Row) -> Figure:
     return Figure("CIER", span(metrics["cier_suite_low"], metrics["cier_suite_high"]), f"over all {metrics['n']:,}")
 
 
+def cier_bounds(metrics: Row) -> tuple[float, float]:
+    return metrics["cier_suite_low"], metrics["cier_suite_high"]
+
+
 def labelled_cier(metrics: Row) -> Figure:
     """The method's mean over labelled trials, which misleads until all are."""
     return Figure("", decimal(metrics["cier"]), f"over {metrics['labelled_count']:,} labelled")

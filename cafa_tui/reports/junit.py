@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from cafa_tui.reports.tables import check_advice, check_cells
+from cafa_tui.reports.tables import check_advice, check_cells, waiver_sentence
 from cafa_tui.reports.text import plain
 from cafa_tui.review.comparing.gate import FAIL, OFF, Verdict
 
@@ -27,5 +27,7 @@ def junit(verdict: Verdict) -> str:
         SubElement(
             case, "system-out"
         ).text = f"{check.status}: from {before} to {after}, limit {limit}. {advice}".strip()
+    if verdict.waivers:
+        SubElement(suite, "system-out").text = "\n".join(_text(waiver_sentence(each)) for each in verdict.waivers)
     indent(root)
     return tostring(root, encoding="unicode", xml_declaration=True) + "\n"

@@ -1,5 +1,6 @@
 """Results as Rich tables. Every cell is Text, so that data is never read as markup."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
@@ -127,12 +128,26 @@ def verdict_remarks(verdict: Verdict) -> list[str]:
         for side, columns in verdict.versions.items()
         if columns
     )
-    return [*versions, *verdict.remarks]
+    return [*versions, *verdict.remarks, *map(waiver_sentence, verdict.waivers)]
+
+
+def waiver_sentence(waiver: Row) -> str:
+    tests = ", ".join(waiver["tests"][:3]) + (", …" if waiver["tests"][3:] else "")
+    what = "Set aside as wrong tests" if waiver["test_is_wrong"] else "Waived"
+    return (
+        f"{what} until {waiver['until']} by {waiver['reviewer']}: "
+        f"{waiver['reason']} ({counted(waiver['trials'], 'trial')}: {tests})."
+    )
 
 
 def check_advice(check: Check) -> str:
     owner = f" To investigate: {check.owner}." if check.owner and check.status in (FAIL, INVESTIGATE) else ""
     return check.detail + owner
+
+
+def without_options(advice: str) -> str:
+    """For readers who will never type a command."""
+    return " ".join(each for each in re.split(r"(?<=\.) ", advice) if "--" not in each)
 
 
 def paired_sentence(paired: Row) -> str:

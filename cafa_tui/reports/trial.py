@@ -13,6 +13,7 @@ from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, sentence, st
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, TIER_STYLES, history_table, say, table, tier_text
 from cafa_tui.reports.text import UNDEFINED, counted, decimal, percent
+from cafa_tui.review.releases.findings import Past
 from cafa_tui.review.trials.clip import Clip, better_alternative
 from cafa_tui.review.trials.drilldown import Drilldown
 from cafa_tui.review.trials.trial import Trial
@@ -147,6 +148,20 @@ def _dialogue(page: Drilldown) -> list[RenderableType]:
     return [_heading("The call", counted(len(rows), "turn")), table([""] * 4, rows), ""] if len(rows) > 1 else []
 
 
+def _past(past: Past) -> list[RenderableType]:
+    runs = [
+        [
+            row["run"],
+            Text(NAMES.get(row["attribution"], "not run"), COLOURS.get(row["attribution"], "dim")),
+            tier_text(row["tier"]),
+        ]
+        for row in past.runs
+    ]
+    findings = [say(f"{each.id} {each.title} ({each.owner or 'no owner'})", "bold") for each in past.findings]
+    waivers = [say(f"Waived {each}") for each in past.waived]
+    return [_heading("Across the releases"), *findings, *waivers, table([""] * 3, runs), ""]
+
+
 def evidence_sections(page: Drilldown) -> Group:
     trial = page.trial
     clip: list[RenderableType] = [_heading("Clip", page.clip.name), Waveform(page.clip), ""] if page.clip else []
@@ -176,6 +191,7 @@ def context_sections(page: Drilldown) -> Group:
         _trial_table(page.siblings, trial),
         "",
     ]
+    parts += _past(page.past) if page.past else []
     if other := trial.session.baseline:
         found = _trial_table([page.baseline], trial) if page.baseline else "It has no such trial."
         parts += [_heading("In the baseline", other.file.name), found, ""]
@@ -218,6 +234,8 @@ def trial_json(page: Drilldown) -> dict[str, Any]:
             _brief(turn) | {"turn": turn.shown("turn"), "mark": mark or None}
             for turn, mark in zip(page.dialogue, turn_marks(page.dialogue), strict=True)
         ],
+        "releases": page.past and page.past.runs,
+        "findings": [each.id for each in page.past.findings] if page.past else [],
         "baseline": page.baseline and _brief(page.baseline),
         "similar_count": page.similar_count,
         "similar": list(map(_brief, page.similar)),
