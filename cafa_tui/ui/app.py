@@ -32,18 +32,20 @@ class CafaApp(App[None], inherit_bindings=False):
         first: int | None = None,
         theme: str = "dark",
         calling: Calling | None = None,
+        in_folder: bool = False,
     ) -> None:
         super().__init__()
         self.animation_level = "none"
         self._opening = view or View(), first
         self._leaving = False
         themes.use(self, theme)
-        self._session, self._calling = session, calling
+        self._session, self._calling, self._in_folder = session, calling, in_folder
 
     def get_default_screen(self) -> MainScreen:
         self.main = MainScreen(self, self._session)
         self.state = self.main.state
         self.state.calling = self._calling
+        self.state.in_workspace |= self._in_folder
         return self.main
 
     async def on_mount(self) -> None:
@@ -55,6 +57,8 @@ class CafaApp(App[None], inherit_bindings=False):
         await self.main.triage.show(view, first)
         if first:
             await self.main.do_view("Trial")
+        elif self._in_folder:
+            await self.main.do_view("Releases")
         self.state.say(next(iter(session.notices), ""))
         self.call_after_refresh(self.state.begin)
         self.call_after_refresh(Watcher(self.state).begin)
@@ -91,12 +95,14 @@ async def _drained(widget: Widget) -> None:
             await asyncio.wait_for(reached.wait(), 1)
 
 
-def run_app(session: Session, view: View, first: int | None, theme: str, calling: Calling) -> list[str]:
+def run_app(
+    session: Session, view: View, first: int | None, theme: str, calling: Calling, in_folder: bool
+) -> list[str]:
     """Returns what to say on leaving."""
     # Collecting cycles stops every thread. Passing over all that has been loaded keeps each pause too short to feel.
     gc.freeze()
     gc.enable()
-    app = CafaApp(session, view, first, theme, calling)
+    app = CafaApp(session, view, first, theme, calling, in_folder)
     app.run()
     if app.state.autosave.refusal:
         raise app.state.autosave.refusal

@@ -115,7 +115,7 @@ class Commands:
         from cafa_tui.review.minutes import gather
 
         def write(path: Path, since: str) -> None:
-            write_minutes(gather(session, read_since(since)), path)
+            write_minutes(gather(session, read_since(since), self.state.in_workspace), path)
 
         session, since = self.state.session, {"Decisions since: today, 2h, 7d, a date, or blank for all": "today"}
         await ask_path(self.state, "Minutes, as .html or .md", f"minutes-{date.today()}.html", write, since)

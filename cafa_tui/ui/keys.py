@@ -66,6 +66,11 @@ SECTIONS = {
         Key("E", "E", "what_if", None, "what if", "Edit what was heard, and see your NLU's answer"),
         Key("R", "R", "replay", None, "prove", "Replay the speech failures, to prove each culprit"),
     ],
+    "Decide": [
+        Key("F", "F", "finding", None, "finding", "Open a finding on these failures, to follow them"),
+        Key("W", "W", "waive", None, "waive", "Waive these failures at the gate, for a time"),
+        Key("A", "A", "approve", None, "approve", "Approve the run, if it passes the gate"),
+    ],
     "Share": [
         Key("t", "t", "ticket", None, "ticket", "Copy a Markdown ticket, and save it"),
         Key("m", "m", "minutes", None, "minutes", "Write the meeting's minutes"),

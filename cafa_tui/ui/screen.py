@@ -15,11 +15,12 @@ from cafa_tui.errors import CafaError
 from cafa_tui.model import View
 from cafa_tui.review.session import Session
 from cafa_tui.ui.commands import Commands
+from cafa_tui.ui.dialogs.decisions import Decisions
 from cafa_tui.ui.dialogs.questions import Choice, Picker
 from cafa_tui.ui.keys import KEYS, RARE
 from cafa_tui.ui.state.app_state import AppState
 from cafa_tui.ui.views.base import BaseView
-from cafa_tui.ui.views.registry import TABS, VIEWS
+from cafa_tui.ui.views.registry import VIEWS, tabs
 from cafa_tui.ui.views.triage import TriageView
 from cafa_tui.ui.widgets.bars import footer, header
 from cafa_tui.ui.widgets.lines import Asked, Lines
@@ -38,6 +39,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.triage = TriageView(state, self)
         self.views: dict[str, BaseView] = {"Triage": self.triage}
         self.commands = Commands(state, self.triage, lambda: self.view)
+        self.decisions = Decisions(state, lambda: self.view.chosen())
         self._came_from: tuple[str, View, int | None] | None = None
         self._header = Lines(lambda width, _: [header(state, self._tab, width)], "header")
         self._status = Lines(lambda width, _: self._foot(width)[:1])
@@ -53,7 +55,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     @property
     def _tab(self) -> str:
-        return self.current if self.current in TABS else "Triage"
+        return "Triage" if self.current == "Trial" else self.current
 
     def _foot(self, width: int) -> list[Any]:
         back = ["esc"] if self._came_from and self.current == "Triage" else []
@@ -67,7 +69,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
         for lines, shows in (
             (
                 self._header,
-                (self._tab, state.autosave.status, session.viewer.name, session.viewer.reveal, session.file.trials),
+                (
+                    self._tab,
+                    session.file.name,
+                    state.in_workspace,
+                    state.autosave.status,
+                    session.viewer.name,
+                    session.viewer.reveal,
+                    session.file.trials,
+                ),
             ),
             (self._status, (place, state.message, state.progress, state.notices, self.view.status())),
             (self._footer, place),
@@ -88,7 +98,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             view.replaced(old)
 
     def _handler(self, action: str) -> Any:
-        owners = (self.view, self, self.commands)
+        owners = (self.view, self, self.commands, self.decisions)
         return next((found for owner in owners if (found := getattr(owner, f"do_{action}", None))), None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -109,7 +119,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
             return
         self.state.message = ""
         self.state.key_count += 1
-        if action == "back":
+        if action in ("back", "turn", "view", "open"):
             self.app.clear_notifications()
         try:
             result = handler() if argument is None else handler(argument)
@@ -148,7 +158,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.redraw()
 
     async def do_turn(self, step: int) -> None:
-        await self.do_view(TABS[(TABS.index(self._tab) + step) % len(TABS)])
+        names = tabs(self.state.in_workspace)
+        await self.do_view(names[(names.index(self._tab) + step) % len(names)])
 
     async def open_trials(self, view: View, trial_no: int | None = None) -> None:
         trial = self.triage.trials.current()
@@ -202,5 +213,5 @@ class MainScreen(Screen[None], inherit_bindings=False):
     async def do_palette(self) -> None:
         usable = (key for key in (*KEYS, *RARE) if key.hint and key.action != "palette" and self._handler(key.action))
         choices = [Choice(key.help, partial(self.perform, key.action, key.argument), key.shown) for key in usable]
-        choices += [Choice(f"Go to {tab}", partial(self.perform, "view", tab)) for tab in TABS]
+        choices += [Choice(f"Go to {tab}", partial(self.perform, "view", tab)) for tab in tabs(self.state.in_workspace)]
         await Picker(self.state, "Commands", choices, lambda command: command()).open()

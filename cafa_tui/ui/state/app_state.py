@@ -12,6 +12,8 @@ from cafa_tui.model import Calling, Row
 from cafa_tui.reports.text import plain
 from cafa_tui.review.comparing.comparison import Comparison
 from cafa_tui.review.figures.metrics import label_figures, overall
+from cafa_tui.review.releases.ledger import FILE_NAME, Ledger
+from cafa_tui.review.releases.workspace import Workspace, has_decisions
 from cafa_tui.review.session import Session
 from cafa_tui.ui.state.autosave import Autosave
 from cafa_tui.ui.state.jobs import DEBOUNCE, Jobs
@@ -47,6 +49,8 @@ class AppState:
         """Why the baseline cannot be read again, for as long as that lasts."""
         self.key_count, self.labelled_at = 0, -2
         self._comparison: Comparison | None = None
+        self.in_workspace = has_decisions(session.file.path.parent)
+        self._ledger: tuple[int, Ledger] | None = None
         self.calling: Calling | None = None
         self._nlu: Asker | None = None
 
@@ -78,9 +82,24 @@ class AppState:
     @property
     def comparison(self) -> Comparison | None:
         session, known = self.session, self._comparison
-        if session.baseline and not (known and known.candidate is session and known.baseline is session.baseline):
-            self._comparison = Comparison(session.baseline, session)
+        waivers = [each for each in self.ledger.waivers if each.holds]
+        if not session.baseline:
+            return None
+        if not known or (known.candidate, known.baseline, known.waivers) != (session, session.baseline, waivers):
+            self._comparison = Comparison(session.baseline, session, waivers=waivers)
         return self._comparison
+
+    @property
+    def ledger(self) -> Ledger:
+        """It is read again whenever the file has changed."""
+        folder = self.session.file.path.parent
+        size = (folder / FILE_NAME).stat().st_size if has_decisions(folder) else 0
+        if not self._ledger or self._ledger[0] != size:
+            self._ledger = size, Ledger(folder)
+        return self._ledger[1]
+
+    def workspace(self) -> Workspace:
+        return Workspace(self.session.file.path.parent, self.session.run.options)
 
     @property
     def is_large(self) -> bool:
@@ -98,7 +117,11 @@ class AppState:
 
     @property
     def notices(self) -> list[str]:
-        return [*filter(None, [self.autosave.trouble, self.baseline_trouble]), *self.session.notices]
+        return [
+            *filter(None, [self.autosave.trouble, self.baseline_trouble]),
+            *self.session.notices,
+            *self.ledger.notices,
+        ]
 
     def say(self, message: str | None) -> None:
         """None leaves the message as it is, and only draws the lines around it again."""

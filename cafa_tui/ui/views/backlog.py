@@ -1,6 +1,7 @@
 """Failures in groups, gravest first: the list that a meeting leaves with."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -26,7 +27,7 @@ _EXPORTED = ("title", "consequence", "trials", "unlabelled", "worst_tier", "wer_
 
 
 class BacklogView(GridView):
-    hints = ("0", "1", "2", "3", "4", "enter", "e", "g", "u", "]", "m", "w")
+    hints = ("0", "1", "2", "3", "4", "F", "enter", "e", "g", "u", "]", "m", "w")
 
     def __init__(self, state: AppState, navigator: Navigator) -> None:
         super().__init__(state, navigator)
@@ -68,10 +69,10 @@ class BacklogView(GridView):
             numbers("CEER rank" if wide else "CEER#", (str(row["ceer_rank"]) for row in self._rows)),
         ]
         if self._by == "fix":
-            ranks = [Column("Wins", 5, right=True), *([Column("Concentrates", 12, stretch=2)] if wide else [])]
+            ranks = [Column("Wins", 5, right=True), *([Column("Concentrates", 12, stretch=3)] if wide else [])]
         return [
             numbers("#", [str(len(self._rows))]),
-            Column(self._by.capitalize(), 12, stretch=4),
+            Column(self._by.capitalize(), 12, stretch=7),
             Column("Consequence", 11, stretch=int(wide)),
             numbers("Trials", (f"{row['trials']:,}" for row in self._rows)),
             *(
@@ -81,7 +82,7 @@ class BacklogView(GridView):
             ),
             *ranks,
             Column("Owner", 20 if wide else 9),
-            *([Column("Worst", 5), Column("Note", 5, stretch=3)] if wide else []),
+            *([Column("Worst", 5), Column("Note", 5, stretch=1)] if wide else []),
         ]
 
     def _cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
@@ -138,6 +139,10 @@ class BacklogView(GridView):
     @property
     def _group(self) -> Group | None:
         return self._rows[self.grid.row]["group"] if self._rows else None
+
+    def chosen(self) -> tuple[Group, str] | None:
+        row = self._rows[self.grid.row] if self._rows else None
+        return (replace(row["group"], title=row["title"]), row["owner"]) if row else None
 
     def moved(self) -> None:
         self._sample.show(self._group)

@@ -51,6 +51,10 @@ class BaseView(Vertical):
     def left(self) -> None:
         self.state.jobs.cancel(type(self).__name__)
 
+    def chosen(self) -> tuple[Group, str] | None:
+        """The trials that a finding or a waiver made here is about, and their likely owner."""
+        return None
+
     def status(self) -> str:
         return ""
 

@@ -9,7 +9,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from cafa_tui.model import Group, Table, View
-from cafa_tui.reports.tables import STATUS_STYLES, check_advice, check_cells, paired_sentence, say, verdict_line
+from cafa_tui.reports.tables import (
+    STATUS_STYLES,
+    check_advice,
+    check_cells,
+    paired_sentence,
+    say,
+    verdict_line,
+    waiver_sentence,
+)
 from cafa_tui.review.comparing.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
 from cafa_tui.review.labelling.decisions import Decision, Plan, plan_carry
 from cafa_tui.review.session import Session
@@ -26,7 +34,7 @@ class _Move(NamedTuple):
 
 
 class ChangesView(GridView):
-    hints = ("enter", "C", "tab", "]", "m", "w")
+    hints = ("enter", "tab", "W", "A", "C", "]", "m", "w")
 
     def __init__(self, state: AppState, navigator: Navigator) -> None:
         super().__init__(state, navigator)
@@ -53,12 +61,15 @@ class ChangesView(GridView):
             yield from (self._checks, self._advice, self._moves, self._sample)
 
     def on_resize(self) -> None:
-        self._sample.display = self.app.size.height >= 36
+        height = self.app.size.height
+        self._sample.display = height >= 36
+        self._checks.styles.height = min(len(self._verdict.checks) + 1 if self._verdict else 9, (height - 10) // 2)
         self._top.styles.height = len(self._top_lines(*self.app.size))
 
     def _top_lines(self, width: int, _height: int) -> list[Text]:
         if self._verdict:
-            sentences = [self._verdict.next_step, paired_sentence(self._verdict.paired), *self._verdict.remarks]
+            sentences = [f"{self._verdict.next_step} {paired_sentence(self._verdict.paired)}", *self._verdict.remarks]
+            sentences += map(waiver_sentence, self._verdict.waivers[-2:])
             paired = [line for each in sentences for line in paragraph(say(each), self.app.console, width)]
             return [Text.assemble(" ", verdict_line(self._verdict)), *paired]
         if self.state.session.baseline:
@@ -139,8 +150,17 @@ class ChangesView(GridView):
 
     def moved(self) -> None:
         self._advice.redraw()
-        self._sample.show(self._rows[self._moves.row].group if self._rows else None)
+        self._sample.show(self._group)
         super().moved()
+
+    @property
+    def _group(self) -> Group | None:
+        if self._checks.active and self._verdict and (comparison := self.state.comparison):
+            return comparison.behind(self._verdict.checks[self._checks.row])
+        return self._rows[self._moves.row].group if self._rows else None
+
+    def chosen(self) -> tuple[Group, str] | None:
+        return (self._group, "") if self._group else None
 
     def status(self) -> str:
         return f"{self._moves.row + 1} of {len(self._rows)} changes" if self._rows and self._moves.active else ""
@@ -152,10 +172,10 @@ class ChangesView(GridView):
 
     def do_pane(self) -> None:
         self.activate(self._moves if self._checks.active else self._checks)
+        self.moved()
 
     async def do_open(self) -> None:
-        if self._rows and self._moves.active:
-            if group := self._rows[self._moves.row].group:
-                await self.navigator.open_trials(View(groups=(group,)))
-            else:
-                await self.navigator.do_carry()
+        if self._group:
+            await self.navigator.open_trials(View(groups=(self._group,)))
+        elif self._rows and self._moves.active:
+            await self.navigator.do_carry()

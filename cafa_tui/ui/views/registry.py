@@ -6,6 +6,11 @@ VIEWS = {
     "Backlog": "backlog:BacklogView",
     "Conditions": "conditions:ConditionsView",
     "Changes": "changes:ChangesView",
+    "Releases": "releases:ReleasesView",
     "SQL": "sql:SqlView",
 }
-TABS = tuple(name for name in VIEWS if name != "Trial")
+
+
+def tabs(in_workspace: bool) -> list[str]:
+    """A lone run has no Releases."""
+    return [name for name in VIEWS if name != "Trial" and (in_workspace or name != "Releases")]

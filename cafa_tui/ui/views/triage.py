@@ -29,6 +29,7 @@ _LISTING_SECONDS = 1.0
 
 
 class TriageView(TrialActions, GridView):
+    lists_trials = True
     hints = ("0", "1", "2", "3", "4", "enter", "u", "n", "/", "f", "]", "e", "space", "b", "o", "a", "m", "ctrl+p")
 
     def __init__(self, state: AppState, navigator: Navigator) -> None:
@@ -81,6 +82,10 @@ class TriageView(TrialActions, GridView):
     def replaced(self, old: Session) -> None:
         """The cursor and the marks follow their trials, which stay listed even if they no longer meet the filter."""
         session = self.state.session
+        if session.file.path != old.file.path:
+            self.trials.marks, self.trials.just_labelled, self.trials.listing, self._former = set(), None, None, None
+            self._list(View())
+            return
         view, cursor, row = (self.view, self._trial.number, self.trials.row) if self._trial else self._wanted
         now = renumbered(old, session, self.marks | {cursor} if cursor else self.marks)
         cursor = cursor and (now.get(cursor) or counterpart(old, session, cursor))

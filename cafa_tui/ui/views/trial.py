@@ -67,9 +67,15 @@ class TrialView(TrialActions):
         self.state.jobs.cancel("TrialView")
 
         def done(page: Drilldown) -> None:
-            self._show(page)
-            if page.similar_count is None:
-                self.state.jobs.start("similar", partial(drill_down, page.trial, wait=True), self._show)
+            self._show(replace(page, trial=trial or page.trial))
+            if page.similar_count is None or self.state.in_workspace:
+                work = partial(drill_down, page.trial, True, self.state.in_workspace)
+                self.state.jobs.start(
+                    "similar",
+                    work,
+                    lambda whole: self._show(replace(whole, trial=trial or page.trial)),
+                    after=self.state.debounce,
+                )
 
         self.state.jobs.cancel("similar")
         if trial:

@@ -1,11 +1,12 @@
 """The keys that act on the trial under the cursor, in the Triage view and the Trial view alike."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from cafa_tui.errors import CafaError
-from cafa_tui.model import TIERS, View
+from cafa_tui.model import TIERS, Group, View
 from cafa_tui.reports.text import counted
 from cafa_tui.review.labelling import decisions
 from cafa_tui.review.labelling.decisions import Decision
@@ -23,11 +24,23 @@ from cafa_tui.ui.widgets.trial_grid import TrialGrid
 
 class TrialActions(BaseView):
     trials: TrialGrid
+    lists_trials = False
 
     @property
     def marks(self) -> set[int]:
         """Where there are any, they are acted on in place of the trial under the cursor."""
         return set()
+
+    def chosen(self) -> tuple[Group, str] | None:
+        """The marked trials, else all that a filter lists, else the one under the cursor."""
+        trial, listing = self.trials.current(), self.trials.listing
+        if not (trial and listing):
+            return None
+        if self.marks:
+            return numbered(counted(len(self.marks), "marked trial"), sorted(self.marks)), trial.owner
+        if listing.view.groups and self.lists_trials:
+            return replace(listing.group, title=listing.view.groups[-1].title), trial.owner
+        return numbered(f"{trial['test_id']} {trial['condition']}", [trial.number]), trial.owner
 
     def labelled(self, advance: bool) -> None:
         raise NotImplementedError

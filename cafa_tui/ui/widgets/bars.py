@@ -8,13 +8,16 @@ from cafa_tui.reports.tables import say
 from cafa_tui.reports.text import counted
 from cafa_tui.ui.keys import BY_NAME
 from cafa_tui.ui.state.app_state import AppState
-from cafa_tui.ui.views.registry import TABS
+from cafa_tui.ui.views.registry import tabs
 from cafa_tui.ui.widgets.lines import clickable, fit, spread
 
 
 def header(state: AppState, current: str, width: int) -> Text:
     session = state.session
-    who = say(session.viewer.name or "no reviewer", "bold" if session.viewer.name else "dim")
+    who = say(
+        session.viewer.name or ("no reviewer" if width >= 90 or not state.in_workspace else "no name"),
+        "bold" if session.viewer.name else "dim",
+    )
     saved = Text(state.autosave.status, "bold reverse red" if state.autosave.trouble else "")
     modes = [Text("by meaning", "bold yellow")] if session.file.judged_by else []
     modes += [Text("blind", "bold yellow")] if session.viewer.blind else []
@@ -22,12 +25,13 @@ def header(state: AppState, current: str, width: int) -> Text:
     name = clickable(fit(who, min(who.cell_len, max(width // 7, 11))), "reviewer")
     right = Text(" · ").join([name, *modes, clickable(saved, "save")]).append(" ")
     pad = " " if width >= 100 else ""
-    tabs = [
-        clickable(Text(f"{pad}{tab}{pad}", ("bold reverse" if tab == current else "")), "view", tab) for tab in TABS
+    names = [
+        clickable(Text(f"{pad}{tab}{pad}", ("bold reverse" if tab == current else "")), "view", tab)
+        for tab in tabs(state.in_workspace)
     ]
-    middle = Text(" ").join([Text(), *tabs])
+    middle = Text(" ").join([Text(), *names])
     # The tabs stay where they are when the state beside them changes.
-    room = max(width - middle.cell_len - max(right.cell_len, width // 7 + 14) - 2, 0)
+    room = max(width - middle.cell_len - max(right.cell_len, width // 7 + 14 * (width >= 100)) - 2, 0)
     title = say(session.file.name, "bold")
     size = f" · {counted(session.file.trials, 'trial')} "
     title.append(size if title.cell_len + len(size) <= room else "", "not bold")

@@ -99,7 +99,7 @@ def pane_lines(
     top = _edge("╭", Text("Said", "bold"), whose, "┬", widths[0] + 4)
     heard = Text("Heard", "bold")
     if cause := trial["failure_cause"]:
-        sure = "proved" if trial["culprit_proved"] else "a guess" if trial.culprits and trial.evidence.words[1] else ""
+        sure = "proved" if trial["culprit_proved"] else "guess" if trial.culprits and trial.evidence.words[1] else ""
         heard.append(f": {CAUSES[cause].name}" + (f" ({sure})" if sure else ""), "not bold")
     top.append(_edge("", heard, audio, "╮", widths[1] + 4))
     body = [
