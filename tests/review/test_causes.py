@@ -139,7 +139,7 @@ async def test_the_culprit_is_marked_on_the_clip_and_the_backlog_opens_on_fixes(
         ]
     )
     async with running(size=(100, 40)) as app:
-        assert "wrong word (a guess)" in app.text
+        assert "wrong word (guess)" in app.text
         await app.type("enter")
         assert "^^^ l plays it" in app.text and "choice number 3 had it right" in app.text
         await app.type("]")

@@ -38,7 +38,7 @@ def test_blank_is_not_annotated(cell):
     assert read_cell(cell) is None
 
 
-@pytest.mark.parametrize("cell", ['{"a": 1', "amount=5", "5", '["a"]', "{'a': __import__('os').getcwd()}", "{**x}"])
+@pytest.mark.parametrize("cell", ['{"a": 1', "amount 5", "5", '["a"]', "{'a': __import__('os').getcwd()}", "{**x}"])
 def test_broken_cells(cell):
     with pytest.raises(BrokenCellError):
         read_cell(cell)

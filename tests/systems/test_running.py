@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import combinations
 from pathlib import Path
@@ -120,7 +121,8 @@ def test_jobs_are_in_flight_together(imported, server):
 def test_ctrl_c_loses_no_finished_call(imported):
     save(HEARD, "heard.csv")
     arguments = ["import", "--audio", "heard.csv", "--out", "run.csv", "--nlu", program("time.sleep(60)")]
-    with subprocess.Popen([*COMMAND, *arguments]) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    with subprocess.Popen([*COMMAND, *arguments], preexec_fn=heed) as process:
         while not Path("asked").exists() or "look" not in Path("asked").read_text():
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
