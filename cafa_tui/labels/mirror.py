@@ -12,6 +12,7 @@ from cafa_tui.labels.journal import Entry, Journal, Transaction, now
 from cafa_tui.labels.matching import take_in
 from cafa_tui.labels.opinions import FILE, Change, State, merge
 from cafa_tui.labels.records import Draw, Proof, Record
+from cafa_tui.labels.sample import Sample, load_sample
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.pairing import Identity, identities
 
@@ -40,6 +41,7 @@ class LabelMirror:
         """Someone has labelled here, or has asked for a write-back."""
         self.proofs: list[Proof] = []
         self.draws: list[Draw] = []
+        self.sample: Sample | None = None
         self._edit_count = 0
         self._change_notices: list[str] = []
         self._upgraded = False
@@ -84,6 +86,8 @@ class LabelMirror:
                 f"{len(self.old_tiers):,}. They are written at the next label or ctrl+s. To take the file's tiers "
                 f"instead: cafa-tui label {self.file.name} --take-file"
             )
+        if self.draws and not self.sample:
+            notices.append("The run has changed since its sample was drawn, so that sample no longer counts.")
         if self._edit_count:
             notices.append(f"Tiers that were changed in the file itself, where the file wins: {self._edit_count:,}.")
         return notices + self._change_notices
@@ -104,7 +108,9 @@ class LabelMirror:
         if proofs := journal.records(Proof, len(self.proofs)):
             self.store.append("proofs", proofs)
             self.proofs += proofs
-        self.draws += journal.records(Draw, len(self.draws))
+        if draws := journal.records(Draw, len(self.draws)):
+            self.sample = load_sample(self.store, self.file, self.draws + draws)
+            self.draws += draws
         current = self.file.current_signature()
         if current != self.file.signature:
             # Another cafa-tui's write-back changes only tier cells, so the run need not be read again.

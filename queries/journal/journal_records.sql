@@ -16,5 +16,5 @@ create table draws (
     seed integer not null,
     size integer not null,
     strata text,                  -- JSON: the name and size of each; null in a row that only extends the draw before
-    members text                  -- JSON: the test, condition, digest, occurrence and stratum of each, in their order
+    members text                  -- JSON: each one's identity and stratum, in their order, with some in reserve
 )

@@ -7,6 +7,10 @@ create table journal (
 
 create table proofs (time text, nlu text, key text, stretches text);
 
+create table draws (time text, reviewer text, note text);
+create table sampled (trial_no int, place int, stratum text, stratum_size int);
+create table labelled_before (trial_no int);
+
 -- What would be logged, were the run not read-only.
 create table unlogged as from journal;
 

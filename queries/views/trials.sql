@@ -1,5 +1,5 @@
 -- One row for each trial: the file's cells, its label, and what was worked out. docs/sql.md lists the columns.
--- Inputs: analysed_run, shown_labels.
+-- Inputs: analysed_run, shown_labels, sampled.
 select
     run.trial_no,
     run.test_id,
@@ -22,6 +22,8 @@ select
     nullif(labels.note, '') as label_note,
     nullif(labels.owner, '') as label_owner,
     labels.doubt is not null as unconfirmed,
+    sampled.place is not null as in_sample,
+    sampled.place as sample_order,
     case
         when unconfirmed then 'since it was labelled, ' || labels.doubt
         when run.is_failure and impact_level in ('L0', 'L1') then 'a failure labelled as harmless'
@@ -30,3 +32,4 @@ select
     end as second_look
 from analysed_run as run
 left join shown_labels as labels using (trial_no)
+left join sampled using (trial_no)

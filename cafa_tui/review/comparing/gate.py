@@ -109,10 +109,15 @@ def _limited(
     return Check(name, status, before, after, change, limit, owner, detail, unit)
 
 
+def _cier_end(side: Row, end: str) -> float | None:
+    """A sample's interval, if there is one. A tier that waits to be confirmed counts as none."""
+    estimate = None if side.get("unconfirmed_count") else side.get(f"cier_estimate_{end}")
+    found: float | None = side.get(f"cier_confirmed_{end}", side.get(f"cier_suite_{end}"))
+    return found if estimate is None else estimate
+
+
 def _cier(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Check:
-    # A tier that waits to be confirmed counts as none.
-    low = baseline.get("cier_confirmed_low", baseline.get("cier_suite_low"))
-    high = candidate.get("cier_confirmed_high", candidate.get("cier_suite_high"))
+    low, high = _cier_end(baseline, "low"), _cier_end(candidate, "high")
     check = _limited("CIER", "max_cier_delta", (low, high), limit, owner, "score")
     if limit is not None and (baseline.get("custom_weights") or "") != (candidate.get("custom_weights") or ""):
         return replace(check, status=FAIL, owner="", detail="The two sides were scored under different weights.")
@@ -129,7 +134,7 @@ def _cier(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Che
         return check
     detail = (
         f"{check.detail} That takes the worst case for unlabelled failures: label {waiting[1]:,.0f} in the candidate "
-        f"and {waiting[0]:,.0f} in the baseline to get the true figure."
+        f"and {waiting[0]:,.0f} in the baseline to get the true figure, or label a sample of each."
     )
     return replace(check, detail=detail, owner="reviewers")
 

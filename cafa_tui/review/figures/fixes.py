@@ -35,7 +35,10 @@ def _concentrations(session: Session, where: str) -> dict[str, str]:
         rows = session.store.rows(query)
         titles = group_titles(session, by, [{"name": row[1]} for row in rows]) if rows else []
         for (name, _, share, surprise), (title,) in zip(rows, titles, strict=True):
-            best[name] = max(best.get(name, (0, "")), (surprise, f"{share:.0%} under {title if column == 'condition' else f'{column} {title}'}"))
+            best[name] = max(
+                best.get(name, (0, "")),
+                (surprise, f"{share:.0%} under {title if column == 'condition' else f'{column} {title}'}"),
+            )
     return {name: text for name, (_, text) in best.items()}
 
 

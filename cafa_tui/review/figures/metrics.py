@@ -14,6 +14,7 @@ from cafa_tui.scoring.languages.registry import language_code
 from cafa_tui.scoring.masking.masks import hide_wholly
 from cafa_tui.scoring.masking.prefilter import is_sensitive
 
+_ESTIMATED = ("cier_estimate", "cier_estimate_low", "cier_estimate_high", "sample_labelled_count")
 _MEANING_FIELDS = ("semantic_wer", "semantic_count", "entity_wer")
 
 
@@ -21,6 +22,18 @@ def chosen_trials(by: Dimension | None, condition: str = "true") -> str:
     """What queries/metrics/chosen_trials.sql is, for these groups and trials."""
     name = f"coalesce({by.expression}::text, '')" if by else "null"
     return f"select *, {name} as group_name from trials where {condition}"
+
+
+def _estimate(session: Session, whole: Row, chosen: str, slots: dict[str, str]) -> Row:
+    """It keeps inside the range that the labels leave open, and so closes on the true figure."""
+    sample = session.run.labels.sample
+    if not sample or not whole["n"] or sample.size < len(sample.strata):
+        return {}
+    query = session.scoped(sql("metrics/estimate"), None, True, chosen_trials=chosen, **slots)
+    labelled, *totals = session.store.rows(query)[0]
+    low, high = whole["cier_suite_low"], whole["cier_suite_high"]
+    ends = [None if total is None else min(max(total / whole["n"], low), high) for total in totals]
+    return dict(zip(_ESTIMATED, [*ends, labelled], strict=True))
 
 
 def measure(
@@ -39,6 +52,9 @@ def measure(
     whole, *groups = (
         {k: v for k, v in row.items() if k not in hidden} for row in session.store.table(scoped).records()
     )
+    for row in whole, *groups:
+        row |= dict.fromkeys(_ESTIMATED)
+    whole |= _estimate(session, whole, chosen, slots)
     further = ["intervals", *(["conversations"] if session.file.has("turn") else [])] if interval else []
     for name in further:
         found = session.store.table(session.scoped(sql(f"metrics/{name}"), chosen_trials=chosen))

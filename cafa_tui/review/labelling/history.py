@@ -31,13 +31,17 @@ class Agreement:
 
 def entries_of(session: Session, condition: str) -> Table:
     """Oldest first, and not masked. It includes trials that a regenerated run no longer has."""
-    return session.table(f"select {_COLUMNS} from label_history where {condition} order by entry = 0, entry")
+    return session.table(
+        f"select {_COLUMNS} from label_history where {condition} order by if(action = 'sample', time, "
+        f"max(time) over (order by entry = 0, entry)), entry = 0, entry"
+    )
 
 
 def history(session: Session, condition: str = "true") -> Table:
     entries = entries_of(session, condition)
     places = [entries.columns.index(name) for name in FREE_TEXT]
-    written = list({row[place] for row in entries.rows for place in places if row[place]})
+    action = entries.columns.index("action")
+    written = list({row[place] for row in entries.rows for place in places if row[place] and row[action] != "sample"})
     shown = dict(zip(written, masked_texts(session, written), strict=True))
     rows = [
         tuple(shown.get(cell, cell) if at in places else cell for at, cell in enumerate(row)) for row in entries.rows
