@@ -25,6 +25,7 @@ from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, Viewer, open_session
 from cafa_tui.review.trials.drilldown import drill_down
 from cafa_tui.review.trials.selection import named
+from cafa_tui.review.trials.suggestions import teacher
 from cafa_tui.review.trials.trial import fetch_trials
 
 if TYPE_CHECKING:
@@ -134,6 +135,7 @@ def open_run(
     options = Options(encoding, language, Path(policy) if policy else None, progress=progress)
     session = open_session(Path(path), options, viewer=Viewer(reviewer, blind, reveal))
     session.baseline = session.open_beside(Path(baseline)) if baseline else None
+    session.teacher = teacher
     return OpenRun(session)
 
 

@@ -26,6 +26,8 @@ BY_MEANING = (
     "and no text control was run."
 )
 
+VIEWS = ("trials", "entity_diffs", "confusions", "label_history")
+
 ROW_LIMIT = 2 * 1024 * 1024
 WORD_LIMIT = 20_000
 DEPTH_LIMIT = 32
@@ -79,6 +81,10 @@ class Metrics:
     unconfirmed_count: int
     cier_confirmed_low: float | None
     cier_confirmed_high: float | None
+    cier_estimate: float | None = None
+    cier_estimate_low: float | None = None
+    cier_estimate_high: float | None = None
+    sample_labelled_count: int | None = None
     conversation_count: int | None = None
     conversation_success: float | None = None
     judged_by: str | None = None

@@ -54,11 +54,19 @@ RULES = (
     Rule("L2", "passed with a wrong entity", "audio_task_success and ceer_error_count > 0"),
     Rule("L0", "passed, word for word", "audio_task_success and word_errors = 0"),
     Rule("L1", "passed despite misheard words", "audio_task_success"),
+    Rule(
+        "L3",
+        "it was not understood",
+        "not same_intent(expected_intent, predicted_intent) and is_fallback(predicted_intent)",
+    ),
     Rule("L4", "a negation flipped", "list_contains(text_entity_changes, 'negation')"),
-    Rule("L4", "an amount changed", "list_contains(text_entity_changes, 'amount')"),
+    Rule(
+        "L4",
+        "an amount changed",
+        "coalesce(entity_changes like '%amount changed%', list_contains(text_entity_changes, 'amount'))",
+    ),
     Rule("L3", "the intent is wrong", "not same_intent(expected_intent, predicted_intent)"),
     Rule("L2", "an entity is wrong", "ceer_error_count > 0 or len(text_entity_changes) > 0"),
-    Rule("L3", "the task failed", "not audio_task_success"),
 )
 
 

@@ -16,24 +16,23 @@ def scores(cases: list[Case], _settings: Settings) -> Iterator[tuple[Any, ...]]:
         expected = read_cell(expected_cell)
         predicted = expected if predicted_cell == expected_cell else read_cell(predicted_cell)
         if expected is None:
-            yield trial, len(said), substitutions, deletions, insertions, None, None, None
+            yield trial, len(said), substitutions, deletions, insertions, None, None, None, None
             continue
-        errors, names = 0, None
+        errors, names, changes = 0, None, None
         if predicted is not expected:
-            wrong = []
-            for _place, name, _found, status in differences(expected, predicted or (), language_code(language)):
-                if COSTS[status]:
-                    errors += COSTS[status]
-                    wrong.append(name)
-            names = " ".join(wrong) or None
-        yield trial, len(said), substitutions, deletions, insertions, len(expected), errors, names
+            found = differences(expected, predicted or (), language_code(language))
+            if wrong := sorted([(status, name) for _, name, _, status in found if COSTS[status]]):
+                errors = sum([COSTS[status] for status, _ in wrong])
+                names = " ".join([name for _, name in wrong])
+                changes = ", ".join([f"{name} {status}" for status, name in wrong])
+        yield trial, len(said), substitutions, deletions, insertions, len(expected), errors, names, changes
 
 
 _COUNTS = "reference_words", "substitutions", "deletions", "insertions", "ceer_reference_count", "ceer_error_count"
 SCORES = Analysis(
     "Scoring",
     "scores",
-    dict.fromkeys(_COUNTS, "int") | {"wrong_entities": "text"},
+    dict.fromkeys(_COUNTS, "int") | {"wrong_entities": "text", "entity_changes": "text"},
     scores,
     batch=20_000,
     in_trials=True,

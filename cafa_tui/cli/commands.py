@@ -13,7 +13,7 @@ from cafa_tui.errors import CafaError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 COMMANDS: tuple[Callable[..., None], ...] = (
-    *(open_app.demo, open_app.review, score.score, inspect.show, label.label, label.history),
+    *(open_app.demo, open_app.review, score.score, inspect.show, label.label, label.sample, label.history),
     *(score.compare, inspect.sql, inspect.backlog, inspect.report, make.import_, make.record, make.replay),
     *(releases.trend, releases.waive, releases.approve),
 )

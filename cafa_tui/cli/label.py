@@ -15,7 +15,17 @@ if TYPE_CHECKING:
     from cafa_tui.review.session import Session
 
 
-_CIER = ("cier", "labelled_count", "unlabelled_failure_count", "cier_suite_low", "cier_suite_high", "disputed_count")
+_CIER = (
+    "cier",
+    "cier_estimate",
+    "cier_estimate_low",
+    "cier_estimate_high",
+    "labelled_count",
+    "unlabelled_failure_count",
+    "cier_suite_low",
+    "cier_suite_high",
+    "disputed_count",
+)
 
 
 def _confirm(preview: "RenderableType", yes: bool) -> None:
@@ -58,6 +68,7 @@ def label(
     condition: shared.Condition = None,
     trial_no: shared.TrialNo = None,
     where: shared.Where = "",
+    alike: Annotated[bool, typer.Option("--alike", help="With one trial: all failures with its consequence.")] = False,
     passing: Annotated[bool, typer.Option("--passing", help="Label the passing trials by what was misheard.")] = False,
     from_: Annotated[
         Path | None, typer.Option("--from", metavar="RUN", help="Carry tiers over where the evidence is the same.")
@@ -112,6 +123,15 @@ def label(
         return
     decision = decisions.Decision(None if tier is None else decisions.read_tier(session, tier), clear, note, owner)
     chosen, is_one = decisions.choose(session, where, trial, condition, trial_no)
+    if alike:
+        from cafa_tui.review.trials import selection, suggestions
+        from cafa_tui.review.trials.trial import fetch_trials
+
+        (first,) = fetch_trials(session, selection.named(session, trial, condition, trial_no)[:1])
+        chosen, is_one = (
+            f"{decisions.choose(session, where or 'true', None, None)[0]} and {suggestions.alike(first).condition}",
+            False,
+        )
     overwrite = overwrite or (is_one and not (passing or from_))
     if from_:
         plan = decisions.plan_carry(session, session.open_beside(from_), chosen, decision, overwrite)
@@ -139,6 +159,39 @@ def label(
             (f"Disputed: {after['disputed_count']:,}." if after["disputed_count"] else ""),
         ]
         print_text(plain(" ".join(filter(None, remarks))) + "\n")
+
+
+def sample(
+    run: shared.Run,
+    size: Annotated[int, typer.Option(metavar="N", help="How many failures in all. A larger size extends the draw.")],
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", min=0, max=2**62, help="By default, one is picked and recorded.")
+    ] = None,
+    precision: Annotated[float, typer.Option(metavar="MARGIN", min=0.0001, help="The margin that is wanted.")] = 0.02,
+    reviewer: shared.Reviewer = "",
+    baseline: shared.Baseline = None,
+    json: shared.Json = False,
+    policy: shared.PolicyFile = None,
+    encoding: shared.Encoding = "utf-8",
+    language: shared.Language = "en",
+) -> None:
+    """Draw unlabelled failures at random, so that a few labels give a CIER to report."""
+    from cafa_tui.reports.figures import sample_sentence, to_report
+    from cafa_tui.review.figures.metrics import label_figures
+    from cafa_tui.review.labelling import sampling
+
+    session = shared.open_run(run, policy, encoding, language, reviewer=reviewer, baseline=baseline).session
+    drawn, figures = sampling.draw(session, size, seed), label_figures(session)
+    needed = sampling.labels_needed(drawn, figures, precision)
+    if json:
+        fields = {"size": drawn.size, "seed": drawn.draw.seed, "strata": drawn.strata, "labels_needed": needed}
+        print_json(fields | {name: figures[name] for name in (*_CIER, "sample_labelled_count")})
+    else:
+        lines = (
+            f"The sample has {drawn.size:,} of {drawn.frame:,} failures, by seed {drawn.draw.seed}. "
+            f"S in the app goes through it."
+        )
+        print_text(f"{lines}\n{sample_sentence(figures, drawn.size, needed, precision)}\n{to_report(figures)}\n")
 
 
 def history(

@@ -34,12 +34,21 @@ def coverage(metrics: Row) -> str:
 
 
 def cier(metrics: Row) -> Figure:
-    """The one to report: the whole suite's. It is a range until every failure has a tier."""
-    return Figure("CIER", span(metrics["cier_suite_low"], metrics["cier_suite_high"]), f"over all {metrics['n']:,}")
+    """The one to report: the whole suite's. Until every failure has a tier, it is an estimate or a range."""
+    if is_estimated(metrics):
+        return Figure(
+            "CIER", f"≈{decimal(metrics['cier_estimate'])}", f"({span(*cier_bounds(metrics))}) of {metrics['n']:,}"
+        )
+    return Figure("CIER", span(*cier_bounds(metrics)), f"over all {metrics['n']:,}")
+
+
+def is_estimated(metrics: Row) -> bool:
+    return metrics.get("cier_estimate") is not None and metrics["unlabelled_failure_count"] > 0
 
 
 def cier_bounds(metrics: Row) -> tuple[float, float]:
-    return metrics["cier_suite_low"], metrics["cier_suite_high"]
+    name = "estimate" if is_estimated(metrics) else "suite"
+    return metrics[f"cier_{name}_low"], metrics[f"cier_{name}_high"]
 
 
 def labelled_cier(metrics: Row) -> Figure:
@@ -54,9 +63,26 @@ def cier_sentence(metrics: Row) -> str:
 
 def to_report(metrics: Row) -> str:
     whole, waiting = cier(metrics), metrics["unlabelled_failure_count"]
+    if is_estimated(metrics):
+        low, high = map(decimal, cier_bounds(metrics))
+        return (
+            f"The CIER to report is {decimal(metrics['cier_estimate'])} (95% interval {low} to {high}) over all "
+            f"{metrics['n']:,} trials, from a random sample of {metrics['sample_labelled_count']:,} labelled failures."
+        )
     if waiting:
         return f"CIER is between {whole.value.replace('–', ' and ')}, with {counted(waiting, 'failure')} left to label."
     return f"The CIER to report is {whole.value}, {whole.over} trials."
+
+
+def sample_sentence(metrics: Row, size: int, needed: int | None, precision: float) -> str:
+    """Where the labelling of a sample stands, and when to stop."""
+    done = metrics["sample_labelled_count"] or 0
+    if needed is None:
+        return f"{done:,} of {size:,} labelled. An estimate needs the first 20 or so."
+    reached = (
+        f"{done:,} of {size:,} labelled: ±{(metrics['cier_estimate_high'] - metrics['cier_estimate_low']) / 2:.3f}."
+    )
+    return f"{reached} About {needed:,} more for ±{precision:g}." if needed else f"{reached} That is enough to report."
 
 
 def headline(metrics: Row) -> list[Figure]:
@@ -87,7 +113,7 @@ def everything(metrics: Row) -> list[Figure]:
         Figure("Text control accuracy", percent(metrics["text_control_accuracy"]), f"of {trials}"),
         wer._replace(over=f"mean of {trials}; {percent(metrics['pooled_wer'])} over all their words"),
         ceer,
-        cier(metrics)._replace(over=f"over all {metrics['n']:,}; {coverage(metrics)} labelled"),
+        cier(metrics)._replace(over=f"{cier(metrics).over}; {coverage(metrics)} labelled"),
         labelled_cier(metrics),
         Figure(
             "Speech CIER",

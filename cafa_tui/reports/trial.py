@@ -46,6 +46,12 @@ def why_sentence(trial: Trial) -> str:
     )
 
 
+def consequence_sentence(trial: Trial) -> str:
+    expected, predicted = trial.shown("expected_intent"), trial.shown("predicted_intent")
+    taken = f"{expected} → {predicted}" if predicted and expected != predicted else ""
+    return ", ".join(filter(None, (taken, trial["entity_changes"]))) or "the same words"
+
+
 def fix_sentence(trial: Trial) -> str:
     return f"{trial['fix_group']}. {CAUSES[trial['failure_cause']].remedy}" if trial["failure_cause"] else ""
 

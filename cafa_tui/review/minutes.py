@@ -64,6 +64,7 @@ class Minutes:
     inputs: list[tuple[str, Digests, dict[str, list[str]]]]
     """The name, digests and versions of the run and of its baseline."""
     version: str
+    draws: list[str]
 
 
 def gather(session: Session, since: datetime | None, in_workspace: bool = False) -> Minutes:
@@ -113,6 +114,9 @@ def gather(session: Session, since: datetime | None, in_workspace: bool = False)
         approval=check_approval(session) if has_decisions(folder) else (None, ()),
         inputs=[(side.file.name, digests(side), versions_of(side)) for side in (session, baseline) if side],
         version=version("cafa-tui"),
+        draws=[
+            " ".join(row) for row in session.store.rows("select time[:10], reviewer, note from draws order by rowid")
+        ],
         reviewers=[name for (name,) in reviewers.rows],
         disputes=fetch_trials(session, [number for (number,) in disputed]),
         edited=session.table(sql("compare/edited_outcomes", edited=literal(OUTCOME_EDITED))).records(),

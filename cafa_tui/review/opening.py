@@ -13,7 +13,7 @@ from cafa_tui.review.releases.workspace import Workspace
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, Viewer, open_session
 from cafa_tui.review.trials.selection import named
-from cafa_tui.review.trials.suggestions import rule_query
+from cafa_tui.review.trials.suggestions import check_rules, teacher
 
 _LOOKED_AT = 20
 
@@ -56,5 +56,6 @@ def open_for_app(
         score_if_quick(session)
     Ledger(path.parent)  # One of a newer format is refused here.
     checked_condition(session, view.where)
-    rule_query(session)
+    session.teacher = teacher
+    check_rules(session)
     return session, None if test_id is None and trial_no is None else named(session, test_id, condition, trial_no)[0]

@@ -9,6 +9,7 @@ from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, Table
 from cafa_tui.review.masked_results import masked_table
 from cafa_tui.review.session import VIEWS, Session
+from cafa_tui.review.suggesting import COLUMNS
 from cafa_tui.review.trials.selection import numbered, with_value
 
 
@@ -39,6 +40,8 @@ def run_query(session: Session, query: str, limit: int | None = None) -> Table:
     slow = [name for each in ANALYSES if each.is_slow and each not in needs for name in each.shown_columns]
     left_out = f"exclude ({', '.join(slow)})" if slow else ""
     sources = {"trials": f"select * {left_out} from trials order by trial_no"}
+    if not names.isdisjoint(COLUMNS):
+        sources["trials"] += f", {COLUMNS[0]}"  # Only a query that names these columns has them.
     with session.store.apart():
         for name in names.intersection(VIEWS):
             session.store.run(f"create temp view {name} as {session.scoped(sources.get(name, f'from {name}'), needs)}")

@@ -1,12 +1,14 @@
 """Someone looking at a run: who they are, what they are shown, and what they can take back."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from cafa_tui import model
 from cafa_tui.analysis.declaration import Analysis
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.analysis.runner import analysed_run, needed_by
@@ -16,11 +18,12 @@ from cafa_tui.labels.opinions import FILE
 from cafa_tui.labels.write_back import SAFE, write_back
 from cafa_tui.model import Table
 from cafa_tui.policy import Policy, load_policy
+from cafa_tui.review import suggesting
 from cafa_tui.review.run import ATTEMPTS, Options, Run, read_whole
 from cafa_tui.runs.columns import column_name
 from cafa_tui.scoring.masking.masks import hide_text
 
-VIEWS = ("trials", "entity_diffs", "confusions", "label_history")
+VIEWS = model.VIEWS
 _REPLACEABLE = ("run", "labels", *(each.table for each in ANALYSES))
 
 
@@ -41,6 +44,8 @@ class Session:
     baseline: "Session | None" = None
     undo_steps: list[range] = field(default_factory=list)
     redo_steps: list[range] = field(default_factory=list)
+    teacher: Callable[["Session"], str] | None = None
+    """Gives the SQL for what the labels of other runs teach."""
 
     def __post_init__(self) -> None:
         self.store, self.file, self.policy = self.run.store, self.run.file, self.run.policy
@@ -70,6 +75,7 @@ class Session:
         """The run as the file has it now."""
         labels = self.run.labels
         fresh = Session(read_whole(self.file.path, self.run.options, self.policy), self.viewer, self.baseline)
+        fresh.teacher = self.teacher
         if fresh.run.labels.last >= labels.last:
             fresh.undo_steps, fresh.redo_steps = self.undo_steps, self.redo_steps
         fresh.run.labels.decided = labels.decided and labels.unsaved
@@ -94,8 +100,23 @@ class Session:
                 raise CafaError(f"The file changed, and was not written. {error}", f"{SAFE}.") from error
         raise RunChangedError(self.file.name)
 
+    @cached_property
+    def rules(self) -> str:
+        return suggesting.rules_case(self.store, self.policy)
+
+    def lessons(self) -> str:
+        """A blind reviewer learns only from their own labels."""
+        others = self.teacher(self) if self.teacher and not self.viewer.blind else ""
+        return suggesting.OWN_LESSONS + (f" union all {others}" if others else "")
+
+    def _names(self, *queries: str) -> set[str]:
+        names = set().union(*map(self.store.names_in, queries))
+        if not names.isdisjoint(suggesting.COLUMNS):
+            names |= {"entity_changes", *self.store.names_in(f"select {self.rules}")}
+        return names
+
     def needs(self, query: str) -> set[Analysis]:
-        return needed_by(self.store.names_in(query))
+        return needed_by(self._names(query))
 
     def scoped(self, query: str, needs: Iterable[Analysis] | None = None, wait: bool = True, **inputs: str) -> str:
         """A query with the `VIEWS` in reach. The analyses that it needs are worked out first, and the rest left out.
@@ -103,7 +124,7 @@ class Session:
         Each of `inputs` is a query. One with the name of a table stands in for it, and any other may read the views.
         """
         steps = {name: text for name, text in inputs.items() if name in _REPLACEABLE}
-        names = set().union(*map(self.store.names_in, [query, *(inputs[name] for name in inputs.keys() - steps)]))
+        names = self._names(query, *(inputs[name] for name in inputs.keys() - steps))
         joined = needed_by(names) if needs is None else set(needs)
         if wait:
             self.run.analysis.ensure(joined)
@@ -117,7 +138,11 @@ class Session:
             steps["shown_labels"] = sql("views/blind_labels") if blind else "from labels"
         if "label_history" in names:
             steps["shown_journal"] = sql("views/blind_journal") if blind else "from journal union all from unlogged"
-        steps |= {name: sql(f"views/{name}") for name in VIEWS if name in names} | inputs
+        steps |= {name: sql(f"views/{name}") for name in reversed(VIEWS) if name in names}
+        if "trials" in names and not names.isdisjoint(suggesting.COLUMNS):
+            added = suggesting.suggested(self.rules, self.policy, self.lessons())
+            steps["trials"] = f"with trials as not materialized (\n{steps['trials']}\n) from (\n{added}\n)"
+        steps |= inputs
         listed = ", ".join(f"{name} as not materialized (\n{text}\n)" for name, text in steps.items())
         return f"with {listed} from (\n{query}\n)" if steps else query
 
@@ -132,7 +157,7 @@ class Session:
         self.store.take(table, self.scoped(query), source.store, source.scoped(theirs))
 
     def columns(self) -> list[str]:
-        return self.store.table(self.scoped("from trials limit 0")).columns
+        return self.store.table(self.scoped("from trials limit 0")).columns + list(suggesting.COLUMNS)
 
     def column(self, typed: str) -> str:
         """The column that someone means."""

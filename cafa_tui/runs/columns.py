@@ -35,6 +35,7 @@ _TAKEN = (
     *("rowid", "trial_no", "file_tier", "tier_cell", "control_cell", "audio_cell", "spoken_language", "tier_weight"),
     *("disputed", "second_look", "label_note", "label_owner", "labelled_by", "unconfirmed", "is_failure"),
     *("given_control", "given_outcome", "guarded_cells", "outcome_inferred", "group_name"),
+    *("in_sample", "sample_order", "suggested_tier", "suggested_because"),
 )
 _KNOWN = {name.replace("_", ""): name for name in REQUIRED + OPTIONAL}
 

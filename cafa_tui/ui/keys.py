@@ -28,6 +28,10 @@ SECTIONS = {
         Key("e", "e", "edit", None, "note, owner", "Give a note and an owner; in SQL, edit the query"),
         Key("space", "space", "mark", None, "mark", "Mark a trial, to label several at once"),
         Key("b", "b", "bulk", None, "label all", "Label all that the view shows, after a preview"),
+        Key(
+            "L", "L", "alike", None, "label alike", "Give the tier just given to the failures with the same consequence"
+        ),
+        Key("S", "S", "sample", None, "sample", "Label a random sample, to get a CIER to report"),
         Key("P", "P", "passing", None, "label passes", "Label the passing trials, after a preview"),
         Key("C", "C", "carry", None, "carry over", "Carry the baseline's labels over, after a preview"),
         Key("r", "r", "reviewer", None, "reviewer", "Change the reviewer"),

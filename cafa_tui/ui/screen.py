@@ -201,6 +201,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
     async def do_filter(self) -> None:
         await self._in_triage("filter")
 
+    async def do_sample(self) -> None:
+        await self._in_triage("sample")
+
     async def do_order(self) -> None:
         await self._in_triage("order")
 

@@ -132,3 +132,19 @@ create macro words_of(text) as list_distinct(case
     when regexp_full_match(text, '[a-z0-9 ]*') then string_split(text, ' ')
     else regexp_extract_all(replace(lower(text), '’', ''''), '\p{Han}|(?:[^\PL\p{Han}]|[\pN\pM''])+')
 end);
+-- What a system answers when it has not understood.
+create macro is_fallback(intent) as regexp_matches(
+    intent_name(coalesce(intent, '')), '^(|unknown|none|null|other|oos|out of scope|no ?match|no intent)$|fallback'
+);
+
+-- The intent that a failure was taken for, or null if that was right or is not known.
+create macro mistaken_intent(expected, predicted) as case
+    when not same_intent(expected, predicted) then intent_name(predicted)
+end;
+
+-- What a failure does to the caller: the same wrong intent and entities. With neither known, only the same words count.
+create macro consequence_of(expected, predicted, changes, said, heard) as case
+    when mistaken_intent(expected, predicted) is not null or changes is not null
+        then concat(intent_name(expected), ' / ', mistaken_intent(expected, predicted), ' / ', changes)
+    else hash(wording(said), wording(heard))::text
+end;

@@ -21,6 +21,7 @@ from cafa_tui.review.releases.fingerprints import digests, test_key
 from cafa_tui.review.releases.ledger import FILE_NAME, Approval, Ledger
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, open_session
+from cafa_tui.review.suggesting import OWN_LESSONS
 from cafa_tui.runs.formats.registry import READERS
 from cafa_tui.runs.formats.staging import unglobbed
 
@@ -51,6 +52,7 @@ class Release:
     suite: str = ""
     evidence: str = ""
     labels: str = ""
+    lessons: str = "[]"
     baseline: str = ""
     failed_checks: list[str] | None = None
     """None where there is nothing to compare it with."""
@@ -116,7 +118,8 @@ class Workspace:
             rows = session.scoped(f"select {test_key(session)} as test, attribution, impact_level as tier from trials")
             session.store.run(f"copy ({rows}) to {literal(str(tests))} (format parquet)")
             self.cache.put(f"{key}.parquet", session.file.real, tests)
-        return {"trouble": "", "figures": figures, **digests(session)._asdict()}
+        lessons = json.dumps(session.table(OWN_LESSONS).rows if figures["labelled_count"] else [])
+        return {"trouble": "", "figures": figures, "lessons": lessons, **digests(session)._asdict()}
 
     def release(self, name: str) -> Release | None:
         """Without its verdict. None for a file that is no run."""

@@ -3,13 +3,14 @@
 from cafa_tui.model import INCOMPLETE, TIERS, Group
 from cafa_tui.review.figures.groups import FAILED
 from cafa_tui.review.session import Session
-from cafa_tui.review.trials.selection import with_value
+from cafa_tui.review.trials.selection import GRAVEST, with_value
 from cafa_tui.scoring.causes.naming import CAUSES
 
 UNLABELLED = Group("unlabelled failures", f"{FAILED} and impact_level is null")
 _READY_MADE = (
     UNLABELLED,
     Group("failures", FAILED),
+    Group("in the sample", "in_sample"),
     Group("labelled", "impact_level is not null"),
     Group("disputed", "disputed"),
     Group("to confirm, since their evidence changed", "unconfirmed"),
@@ -24,7 +25,7 @@ _READY_MADE = (
     *(Group(f"tier {tier} {name}", f"impact_level = '{tier}'") for tier, name in reversed(TIERS.items())),
 )
 # Scores and tiers are wanted worst first.
-WORST_FIRST = ("impact_level", "wer", "ceer", "semantic_wer", "entity_wer", "word_errors")
+WORST_FIRST = (GRAVEST, "impact_level", "wer", "ceer", "semantic_wer", "entity_wer", "word_errors")
 
 
 def filters(session: Session) -> list[Group]:

@@ -15,6 +15,7 @@ _SEARCHED = (
     *("label_note", "label_owner"),
 )
 _NEAR = 2000
+GRAVEST = "gravest first"
 
 
 def _holds(column: str, text: str) -> str:
@@ -41,6 +42,8 @@ def view_query(session: Session, view: View, columns: str) -> str:
     keys = [identifier(view.order)] if view.order else []
     if view.order in ("test_id", "condition", *(column.name for column in session.file.other_columns)):
         keys.insert(0, f"as_number({keys[0]})")
+    if view.order == GRAVEST:
+        keys = ["is_failure", "coalesce(impact_level, suggested_tier)", "is_high_risk(risk_tier)"]
     order = "".join(f"{key} {direction} nulls last, " for key in keys)
     return sql("listing/view", columns=columns, condition=condition_of(session, view), order=order)
 

@@ -84,13 +84,21 @@ class Form(Dialog):
     BINDINGS = [Binding("tab,down", "field(1)"), Binding("shift+tab,up", "field(-1)")]
 
     def __init__(
-        self, state: AppState, title: str, fields: dict[str, str], then: Then, allowed: str | None = None
+        self,
+        state: AppState,
+        title: str,
+        fields: dict[str, str],
+        then: Then,
+        allowed: str | None = None,
+        above: str = "",
     ) -> None:
         super().__init__(state, title)
-        self._fields, self._then, self._allowed = fields, then, allowed
+        self._fields, self._then, self._allowed, self._above = fields, then, allowed, above
         self.hints = (*self.hints, *([("tab", "next field", "field(1)")] if len(fields) > 1 else []))
 
     def body(self) -> ComposeResult:
+        if self._above:
+            yield from (Static(say(self._above.strip(), "bold")), Static())
         for label, value in self._fields.items():
             yield Static(say(label))
             yield field(value, self._allowed)

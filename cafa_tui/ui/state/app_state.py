@@ -12,6 +12,7 @@ from cafa_tui.model import Calling, Row
 from cafa_tui.reports.text import plain
 from cafa_tui.review.comparing.comparison import Comparison
 from cafa_tui.review.figures.metrics import label_figures, overall
+from cafa_tui.review.labelling.sampling import PRECISION
 from cafa_tui.review.releases.ledger import FILE_NAME, Ledger
 from cafa_tui.review.releases.workspace import Workspace, has_decisions
 from cafa_tui.review.session import Session
@@ -51,6 +52,7 @@ class AppState:
         self._comparison: Comparison | None = None
         self.in_workspace = has_decisions(session.file.path.parent)
         self._ledger: tuple[int, Ledger] | None = None
+        self.precision = PRECISION
         self.calling: Calling | None = None
         self._nlu: Asker | None = None
 

@@ -168,6 +168,7 @@ class ReleasesView(GridView):
                 old.save_merging()
             fresh = open_session(workspace.folder / run.name, old.run.options, old.policy, old.viewer)
             fresh.baseline = fresh.open_beside(workspace.folder / run.baseline) if run.baseline else None
+            fresh.teacher = old.teacher
             return score_if_quick(fresh)
 
         baseline = old.baseline.file.name if old.baseline else ""

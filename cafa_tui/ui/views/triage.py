@@ -7,8 +7,10 @@ from textual.app import ComposeResult
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, View
+from cafa_tui.reports.figures import sample_sentence, to_report
 from cafa_tui.reports.text import counted
 from cafa_tui.review.guard import checked_condition
+from cafa_tui.review.labelling import sampling
 from cafa_tui.review.session import Session
 from cafa_tui.review.trials.filters import WORST_FIRST, filters, orders
 from cafa_tui.review.trials.selection import Listing, counterpart, renumbered
@@ -30,7 +32,28 @@ _LISTING_SECONDS = 1.0
 
 class TriageView(TrialActions, GridView):
     lists_trials = True
-    hints = ("0", "1", "2", "3", "4", "enter", "u", "n", "/", "f", "]", "e", "space", "b", "o", "a", "m", "ctrl+p")
+    hints = (
+        "0",
+        "1",
+        "2",
+        "3",
+        "4",
+        "enter",
+        "u",
+        "n",
+        "/",
+        "S",
+        "]",
+        "f",
+        "L",
+        "e",
+        "space",
+        "b",
+        "o",
+        "a",
+        "m",
+        "ctrl+p",
+    )
 
     def __init__(self, state: AppState, navigator: Navigator) -> None:
         super().__init__(state, navigator)
@@ -63,7 +86,11 @@ class TriageView(TrialActions, GridView):
         return self.trials.marks
 
     def status(self) -> str:
-        view = self.view
+        view, state = self.view, self.state
+        if view == sampling.SAMPLE and (sample := state.session.run.labels.sample):
+            needed = sampling.labels_needed(sample, state.metrics, state.precision)
+            more = " S draws more." if needed != 0 and state.metrics["sample_labelled_count"] == sample.size else ""
+            return f"Sample: {sample_sentence(state.metrics, sample.size, needed, state.precision)}{more}"
         parts = [view.quadrant, *(group.title for group in view.groups), view.where, view.search and f"“{view.search}”"]
         what = " · ".join(filter(None, parts)) or "All trials"
         place = f"{self.trials.row + 1:,} of {self.trials.count:,}" if self.trials.count else "0"
@@ -160,6 +187,8 @@ class TriageView(TrialActions, GridView):
     def labelled(self, advance: bool) -> None:
         if advance:
             self.trials.move(1)
+        if self.view == sampling.SAMPLE:
+            self.state.message = ""  # The status line says when to stop.
         self.moved()
 
     def go_to(self, trial_no: int | None) -> None:
@@ -172,6 +201,9 @@ class TriageView(TrialActions, GridView):
         listing = self.trials.listing
         # A tier has already moved the cursor on, perhaps to the very trial that is wanted.
         row = listing.next_unlabelled(self.trials.row - self.state.follows_label) if listing else None
+        if row is None and self.view == sampling.SAMPLE:
+            await self.do_sample()
+            return
         if row is None and listing and self.view != View():
             await self.show(View())
             row = self.trials.listing.next_unlabelled(-1) if self.trials.listing else None
@@ -181,6 +213,39 @@ class TriageView(TrialActions, GridView):
         elif self.trials.listing:
             self.state.say("Every failure has a tier.")
             await self.navigator.offer_passing()
+
+    async def do_sample(self) -> None:
+        state, session = self.state, self.state.session
+        sample = session.run.labels.sample
+        done, size = state.metrics["sample_labelled_count"] or 0, sample.size if sample else 100
+        size = min(
+            max(size, done + ((sample and sampling.labels_needed(sample, state.metrics, state.precision)) or 0)),
+            sampling.LARGEST,
+        )
+
+        def drawn(_: object) -> None:
+            state.message = ""
+            state.everything_changed()
+            self.app.call_later(walk)
+
+        async def walk() -> None:
+            await self.show(sampling.SAMPLE)
+            self.trials.go((self.trials.listing and self.trials.listing.next_unlabelled(-1)) or 0)
+            self.moved()
+
+        async def given(count: str, precision: str) -> None:
+            try:
+                wanted, state.precision = int(count), max(float(precision.lstrip("±").replace(",", ".")), 0.0001)
+            except ValueError as error:
+                raise CafaError("Those must be numbers, such as 100 and 0.02.") from error
+            state.say("Drawing the sample…")
+            state.jobs.start("record", partial(sampling.draw, session, wanted), drawn)
+            await state.jobs.wait("record")
+
+        so_far = f"{to_report(state.metrics)}\n" if state.metrics["cier_estimate"] is not None else ""
+        fields = {"How many failures to draw in all. Label them in order, and stop when told": str(size)}
+        fields["How precise CIER must be, plus or minus"] = f"{state.precision:g}"
+        await as_reviewer(state, lambda: Form(state, "Label a random sample", fields, given, above=so_far).open())
 
     def do_mark(self) -> None:
         if trial := self.trials.current():

@@ -8,13 +8,14 @@ from pathlib import Path
 from cafa_tui.errors import CafaError
 from cafa_tui.model import TIERS, Group, View
 from cafa_tui.reports.text import counted
+from cafa_tui.reports.trial import consequence_sentence
 from cafa_tui.review.labelling import decisions
 from cafa_tui.review.labelling.decisions import Decision
 from cafa_tui.review.trials.audio import find_clip, play
 from cafa_tui.review.trials.clip import culprit_times, play_part
 from cafa_tui.review.trials.drilldown import drill_down, similar_group
 from cafa_tui.review.trials.selection import numbered
-from cafa_tui.review.trials.suggestions import suggest
+from cafa_tui.review.trials.suggestions import alike, suggest
 from cafa_tui.review.trials.trial import Trial, fetch_trials
 from cafa_tui.ui.dialogs.file_name import ask_path
 from cafa_tui.ui.dialogs.tiers import as_reviewer, ask_remarks, preview, preview_decision
@@ -101,6 +102,15 @@ class TrialActions(BaseView):
             )
         else:
             await self._decide(Decision(offers[0][1], origin=offers[0][2]))
+
+    async def do_alike(self) -> None:
+        number = self.trials.just_labelled if self.state.follows_label else None
+        trial = fetch_trials(self.state.session, [number])[0] if number else self.trials.current()
+        if not (trial and trial.tier):
+            raise CafaError("Give a failure its tier first, then press L.")
+        group = alike(trial)
+        what = f"{group.title}: {consequence_sentence(trial)}"
+        await preview_decision(self.state, what, group.condition, Decision(trial.tier))
 
     async def do_edit(self) -> None:
         """Straight after a tier, the note is about the trial that got it, though the cursor has moved on."""

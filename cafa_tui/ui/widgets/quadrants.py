@@ -96,7 +96,11 @@ def _metrics_below(metrics: Row, first: list[Figure], second: list[Figure], room
     (ifr, wer, ceer), (cier, labelled) = first, second
     terse = ceer._replace(over=re.sub(r"(?<=\d) \w+$", "", ceer.over))
     upper = first, [ifr, wer._replace(over="mean"), ceer], [ifr, wer._replace(over=""), terse]
-    lower = second, [cier._replace(over="over all"), labelled], [cier._replace(over=""), labelled]
+    lower = (
+        second,
+        [cier._replace(over=re.sub(r"( of)? [\d,]+$", "", cier.over)), labelled],
+        [cier._replace(over=""), labelled],
+    )
     forms = [line(row) for row in upper], [with_progress(line(row)) for row in lower]
     return [next((text for text in texts if text.cell_len <= room), texts[-1]) for texts in forms]
 
@@ -106,6 +110,8 @@ def top_lines(state: AppState, chosen: str | None, width: int, screen_height: in
     ifr, *scored = figures.headline(metrics)
     first = [ifr, *(figure if state.scored else Figure(figure.name, "…", "scoring") for figure in scored)]
     second = [figures.cier(metrics), figures.labelled_cier(metrics)]
+    if figures.is_estimated(metrics):
+        second[1] = Figure("", "sample of", f"{metrics['sample_labelled_count']:,}")
     weights = [say(state.session.policy.custom_weights, "yellow")] if state.session.policy.custom_weights else []
     if width < _BESIDE:
         lines = _metrics_below(metrics, first, second, width - 1) + weights

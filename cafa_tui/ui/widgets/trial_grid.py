@@ -10,7 +10,7 @@ from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, say, tier_text
 from cafa_tui.reports.text import cell, decimal, percent
 from cafa_tui.review.labelling.decisions import prefetch_identities
-from cafa_tui.review.trials.selection import Listing
+from cafa_tui.review.trials.selection import GRAVEST, Listing
 from cafa_tui.review.trials.trial import Trial, fetch_trials
 from cafa_tui.ui.state.jobs import DEBOUNCE, Jobs
 from cafa_tui.ui.widgets.grid import Column, Grid
@@ -39,7 +39,15 @@ _CELLS: dict[str, Callable[[Trial], Text]] = {
     **{name: lambda trial, name=name: Text(percent(trial[name])) for name in ("wer", "semantic_wer", "entity_wer")},
 }
 # These are shown in the panes, where they are masked together.
-_NO_COLUMN = ("reference_text", "asr_transcript", "expected_entities_json", "predicted_entities_json", "word_errors")
+_NO_COLUMN = (
+    "reference_text",
+    "asr_transcript",
+    "expected_entities_json",
+    "predicted_entities_json",
+    "word_errors",
+    GRAVEST,
+    "sample_order",
+)
 
 
 def _page_of(listing: Listing, page: int) -> list[Trial]:
