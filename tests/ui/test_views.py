@@ -9,7 +9,7 @@ from support import failure, mixed, read, row, running, sample, save, tiers
 async def test_a_backlog_group_is_labelled_assigned_and_opened(cli):
     save([failure("A"), failure("B", "pay", "bay"), failure("C", "pay", "bay"), failure("D", "no", "go")])
     async with running() as app:
-        await app.type("]")
+        await app.type("]", "g")
         assert "pay → bay" in app.lines[4]
         await app.type("2", "enter", "4", "enter")
         assert "pay → bay" in app.lines[4], "rows stay put while someone labels"
@@ -93,7 +93,7 @@ async def test_long_numbers_are_whole_at_80_columns():
     save(before, "old.csv")
     save([failure(f"T{n}", heard="look" if n else "lock my cart") for n in range(10_100)])
     async with running(baseline="old.csv") as app:
-        await app.type("]", "g", "g", "g")
+        await app.type("]", "g", "g", "g", "g")
         await app.until(lambda: re.search(r"T0 .* 10100 ", app.text))
         await app.type("]", "]")
         await app.until(lambda: "counting tests" in app.text)
