@@ -9,8 +9,8 @@ from rapidfuzz.distance import Editops
 
 from cafa_tui.db.store import Store
 from cafa_tui.scoring.evidence import Evidence, Settings, evidence_of
+from cafa_tui.scoring.languages.registry import splitter
 from cafa_tui.scoring.words.alignment import editops
-from cafa_tui.scoring.words.splitting import split
 
 _new = tuple.__new__  # half the cost of calling Case
 SEPARATOR = "\x1f"  # No cell has one left, once queries/staging/cases.sql has joined them.
@@ -80,12 +80,15 @@ class Analysis:
 def read_cases(text: str, inputs: Sequence[str]) -> Iterator[Case]:
     """From one of the texts that queries/staging/cases.sql returns."""
     cells, last, words = text.split(SEPARATOR), None, []
+    spoken, split = "", splitter("")
     width = 8 + len(inputs)
     columns = [cells[place::width] for place in range(width)]
     others = (dict(zip(inputs, row, strict=True)) for row in zip(*columns[8:], strict=True)) if inputs else repeat({})
     for trial_no, failed, said, heard, expected, predicted, language, guarded, more in zip(
         *columns[:8], others, strict=False
     ):
+        if language != spoken:
+            spoken, split, last = language, splitter(language), None
         if said != last:
             last, words = said, split(said)
         heard_words = words if said == heard else split(heard)

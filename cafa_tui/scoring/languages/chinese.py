@@ -1,9 +1,41 @@
-"""Chinese: its spoken numbers, which masking needs."""
+"""Chinese: numbers, digits, amounts, negation, fillers and spelled addresses. Each character is a token."""
 
-from cafa_tui.scoring.languages.language import Language, numbered, wordset
+from cafa_tui.scoring.languages.language import CURRENCIES, Language, numbered, phrases, table, wordset
 
 CHINESE = Language(
     code="zh",
     names=wordset("zho chi cmn chinese mandarin"),
     spoken_numbers=numbered("零/〇/洞 一/幺/壹 二/两/兩/贰 三/叁 四/肆 五/伍 六/陆 七/柒/拐 八/捌 九/玖", 0),
+    reads_meaning=True,
+    from_cldr=True,
+    by_character=True,
+    joined=table("@: 艾 特; email: e mail"),
+    signs={"+": "加"},
+    scales={
+        "十": 10,
+        "拾": 10,
+        "百": 100,
+        "佰": 100,
+        "千": 10**3,
+        "仟": 10**3,
+        "万": 10**4,
+        "萬": 10**4,
+        "亿": 10**8,
+        "億": 10**8,
+    },
+    conjunction="零",
+    points=wordset("点 點"),
+    minus=wordset("负"),
+    not_counts=wordset("一 洞 拐 陆"),
+    code_cues=wordset("码 号 碼 號"),
+    currencies=CURRENCIES | table("CNY: 元, 块, 块 钱, 圆, ¥, ￥; USD: 美 金"),
+    hesitations=wordset("呃 啊 呀 哦 喔 噢 唉 哎 诶 欸 呦 哟 uh um hm hmm mm"),
+    fillers=tuple(phrases("吧, 呢, 啦, 嘛, 哈, 那个, 就是, 然后, 请")),
+    courtesies=table("thanks: 谢谢, 謝謝, 多谢; hello: 你好, 您好, 喂; sorry: 对不起, 不好意思; bye: 再见, 再見, 拜拜"),
+    assents=("嗯", "好的", "ok"),
+    yes="对",
+    dot="点",
+    light=wordset("的 得 地 了 我 你 是 个 这 那 就 也 再"),
+    same=table("at: @; 点: dot, 點; 你: 您"),
+    negations=("不", "没", "沒", "别", "別", "无", "未"),
 )

@@ -15,7 +15,7 @@ _CONTRACTIONS = {f"{verb}{ending}": f"{verb} not" for verb in _NEGATED.split() f
 )
 _VARIANTS = table(
     """no: nope, nah, naw; yes: yup, yep, yeah; at: @; percent: %; underscore: _; z: zed, zee; dot: full stop, period;
-    at: at sign, at symbol; couple: couple of;
+    in to: into; on to: onto; for ever: forever; with in: within; at: at sign, at symbol; couple: couple of;
     check: cheque; checks: cheques; checking: chequing; checkbook: chequebook; paycheck: paycheque; gray: grey;
     program: programme; license: licence; defense: defence; offense: offence; practice: practise; mom: mum;
     center: centre; centers: centres; meter: metre; meters: metres; theater: theatre; liter: litre; tire: tyre;
@@ -61,6 +61,26 @@ ENGLISH = Language(
     code="en",
     names=wordset("eng english"),
     reads_meaning=True,
+    drops_accents=True,
+    joined=table("mhm: uh huh, mm hmm, mm hm, um hmm, um hum; o'clock: o clock"),
+    sounds="noise|laugh|cough|sigh|throat|silence|pause|music|audible|intelligible|static|beep|breath|sniff|chuckl|"
+    "background|crosstalk|typing|click|ring|sound",
+    signs={"+": "plus", "#": "number hash", "&": "and n"},
+    percent=("percent", "per cent"),
+    bare_point=True,
+    pronoun="one",
+    pronoun_tails=wordset("of moment second sec another more"),
+    letter_words=wordset("a i"),
+    as_in=("as in", "for", "like in"),
+    number_sign="no",
+    plural="s",
+    clock_fractions={"half": 30, "quarter": 15},
+    clock_directions={"past": 1, "after": 1, "to": -1},
+    short_days=wordset("mon tue wed thu fri sat sun"),
+    light=wordset("of that it is am are be this there do does to for then also some very now"),
+    opposites=wordset("to for"),
+    unjoined=wordset("to for from with"),
+    endings="s|ed|ing",
     respelled={"naught": "zero", "a": "one"},
     spoken_numbers=numbered(
         "zero/oh/o/nought one two three four five six seven eight nine ten eleven twelve thirteen", 0
@@ -103,6 +123,8 @@ ENGLISH = Language(
     day_first=False,
     months={name: month for month, names in enumerate(phrases(_MONTHS), 1) for name in names.split()},
     unsure_months=wordset("may march april june august jan mar apr jun jul aug sep dec"),
+    verb_months=wordset("may"),
+    amount_cues=wordset("for of from by"),
     date_cues=wordset("in since during until till for from of last next this by before after"),
     of=wordset("of"),
     the=wordset("the"),
@@ -116,11 +138,11 @@ ENGLISH = Language(
     hesitations=drawn_out("uh um uhm er erm ah aah eh ehm hm mm ooh"),
     fillers=tuple(
         phrases("""oh, ohh, huh, well, so, like, just, actually, basically, really, you know, y'know, i mean, and,
-        &, anyway, anyways, let me see, let's see, please, kindly, thanks, thank you, thanks a lot, thanks so much,
-        thanks very much, thank you so much, thank you very much, cheers, sorry, i'm sorry, excuse me, sir, madam,
-        ma'am, hi, hello, hey, hiya, hi there, hello there, hey there, good morning, good afternoon, good evening,
-        bye, goodbye, good bye, dash, hyphen, slash, o'clock, oclock, o clock""")
+        &, anyway, anyways, let me see, let's see, kindly, sir, madam, ma'am, dash, hyphen, slash, o'clock, oclock""")
     ),
+    courtesies=table("""thanks: thanks, thank you, thanks a lot, thanks so much, thanks very much, thank you so much,
+        thank you very much, cheers; please: please; sorry: sorry, i'm sorry, excuse me; bye: bye, goodbye, good bye;
+        hello: hi, hello, hey, hiya, hi there, hello there, hey there, good morning, good afternoon, good evening"""),
     articles=("a", "an", "the"),
     assents=tuple(
         phrases(

@@ -16,6 +16,20 @@ FRENCH = Language(
     code="fr",
     names=wordset("fra fre french français"),
     reads_meaning=True,
+    elides=True,
+    letters=str.maketrans({"œ": "oe", "æ": "ae"}),
+    sounds="bruit|rire|toux|musique|soupir|silence|audible",
+    signs={"+": "plus", "#": "numéro", "&": "et"},
+    percent=("pour cent", "pourcent"),
+    bounds=wordset("au"),
+    letter_words=wordset("a y"),
+    as_in=("comme",),
+    range_word="à",
+    plural="s",
+    of=wordset("de d'"),
+    light=wordset("de que ce je est"),
+    first_negations=wordset("ne n'"),
+    second_negations=wordset("pas jamais rien aucun aucune ni"),
     respelled={"zero": "zéro"},
     spoken_numbers=numbered(
         "zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize", 0
@@ -57,11 +71,10 @@ FRENCH = Language(
     period_tails=wordset("prochain prochaine dernier dernière"),
     hours=wordset("h heure heures"),
     hesitations=drawn_out("euh heu heuh eh ah hum hm mm mmh bah beh hein") | {"ben"},
-    fillers=tuple(
-        phrases("""oh, bon, alors, donc, voilà, en fait, du coup, s'il vous plaît, s'il vous plait, s'il te plaît,
-        s'il te plait, svp, stp, merci, merci beaucoup, merci bien, pardon, excusez moi, bonjour, bonsoir, allô, allo,
-        au revoir, tiret, slash""")
-    ),
+    fillers=tuple(phrases("oh, bon, alors, donc, voilà, en fait, du coup, tiret, slash")),
+    courtesies=table("""thanks: merci, merci beaucoup, merci bien; sorry: pardon, excusez moi; bye: au revoir;
+        please: s'il vous plaît, s'il vous plait, s'il te plaît, s'il te plait, svp, stp;
+        hello: bonjour, bonsoir, allô, allo"""),
     articles=("le", "la", "les", "l'", "un", "une"),
     assents=("ok", "okay", "d'accord", "ouais", "mhm"),
     yes="oui",

@@ -52,6 +52,18 @@ class Language(NamedTuple):
     names: frozenset[str] = frozenset()  # what else a run may call it
     reads_meaning: bool = False  # it has enough of the words below for its texts to be analysed
     decimal_comma: bool = False
+    from_cldr: bool = False  # its number words, months, days and currencies are added when it is first used
+
+    # Writing
+    capitals: Mapping[int, str] = {}  # those whose small letter is not the usual one
+    letters: Mapping[int, str | int] = {}  # spellings of a letter that are the same word
+    drops_accents: bool = False  # recognisers write "Jose" or "José" for one sound
+    elides: bool = False  # an elided word keeps its apostrophe, and is a token of its own
+    by_character: bool = False  # each character is a token, and those that sound the same are the same
+    suffix_mark: str = ""  # what stands between a numeral and its ending
+    joined: Mapping[str, str] = {}  # two tokens that are one
+    sounds: str = ""  # how the words start that describe a noise, as a pattern
+    signs: Mapping[str, str] = {}  # how +, # and & are said
 
     # Numbers
     spoken_numbers: Mapping[str, int] = {}  # for masking, which looks for those of every language
@@ -59,29 +71,44 @@ class Language(NamedTuple):
     respelled: Mapping[str, str] = {}  # for text2num, which knows only one spelling
     cardinals: frozenset[str] = frozenset()
     ordinals: frozenset[str] = frozenset()
+    compound: str = ""  # the pattern of a number that is written as one word
+    ordinal_dot: bool = False
+    percent: tuple[str, ...] = ()
     ordinal_suffixes: frozenset[str] = frozenset()
     scales: Mapping[str, int] = {}
     ones: frozenset[str] = frozenset()  # articles that may also count one
     conjunction: str = ""
     points: frozenset[str] = frozenset()
+    bare_point: bool = False  # a number may start with its point
     minus: frozenset[str] = frozenset()
+    bounds: frozenset[str] = frozenset()  # after one of these, the word for minus means "at least"
     fractions: Mapping[str, str] = {}
     zeros: frozenset[str] = frozenset()  # zero only among digits
     repeaters: Mapping[str, int] = {}
     not_counts: frozenset[str] = frozenset()  # number words that, alone, seldom count anything
     pronoun_cues: frozenset[str] = frozenset()
+    pronoun: str = ""  # the number word that is also a pronoun
+    pronoun_tails: frozenset[str] = frozenset()
+    letter_words: frozenset[str] = frozenset()  # letters that are also words
+    as_in: tuple[str, ...] = ()  # what stands between a letter and the word that shows it
+    number_sign: str = ""  # "no.", which negates nothing
+    range_word: str = "to"
     code_cues: frozenset[str] = frozenset()
     function_words: frozenset[str] = frozenset()  # a number before one of these counts no noun
 
     # Money
     currencies: Mapping[str, str] = CURRENCIES
     cents: Mapping[str, Term] = {"¢": ("USD",)}
+    plural: str = ""
+    with_cents: str = ""  # what may stand before the cents, besides the conjunction
     money_cues: frozenset[str] = frozenset()
 
     # Dates and times
     day_first: bool | None = None
     months: Mapping[str, int] = {}
     unsure_months: frozenset[str] = frozenset()  # also a word or a name
+    verb_months: frozenset[str] = frozenset()  # of those, the ones that may follow a number as a verb
+    amount_cues: frozenset[str] = frozenset()  # the date cues after which four digits are likelier an amount
     date_cues: frozenset[str] = frozenset()
     of: frozenset[str] = frozenset()
     the: frozenset[str] = frozenset()
@@ -90,11 +117,22 @@ class Language(NamedTuple):
     period_leads: frozenset[str] = frozenset()  # of up to three words
     period_tails: frozenset[str] = frozenset()  # of up to two
     hours: frozenset[str] = frozenset()
+    hour_cues: frozenset[str] = frozenset()
+    clock_fractions: Mapping[str, int] = {}
+    clock_directions: Mapping[str, int] = {}  # "" is for a fraction that stands straight before its hour
+    meridiems: Mapping[str, str] = {"am": "am", "pm": "pm", "a m": "am", "p m": "pm"}
+    short_days: frozenset[str] = frozenset()
 
     # Form
     hesitations: frozenset[str] = frozenset()
     fillers: tuple[str, ...] = ()
+    courtesies: Mapping[str, str] = {}  # fillers in a sentence, but the whole of a turn such as "Thank you."
     articles: tuple[str, ...] = ()
+    light: frozenset[str] = frozenset()  # small words that may be lost or added
+    opposites: frozenset[str] = frozenset()  # small words of which one in place of another changes the meaning
+    unjoined: frozenset[str] = frozenset()  # words that are never half of a compound
+    endings: str = ""  # the pattern of the inflections that make only a small difference
+    negating: str = ""  # the pattern of a word with a negation inside it
     assents: tuple[str, ...] = ()  # fillers in a sentence, but an answer when they stand alone
     yes: str = ""
     dot: str = "dot"
@@ -104,6 +142,8 @@ class Language(NamedTuple):
 
     # Entities that are words
     negations: tuple[str, ...] = ()
+    first_negations: frozenset[str] = frozenset()  # may be left out before one of the second
+    second_negations: frozenset[str] = frozenset()
     actions: Mapping[str, str] = {}
     accounts: Mapping[str, str] = {}
     ordinary: tuple[str, ...] = ()  # phrases in which a listed word has another sense
@@ -112,6 +152,9 @@ class Language(NamedTuple):
         """A quick test that lets through the spellings, fillers and abbreviations that this language lists."""
         if not (said and heard):
             return all(
-                word in self.hesitations or word in self.fillers + self.articles + self.assents for word in said + heard
+                word in self.hesitations
+                or word in self.light
+                or word in (*self.fillers, *self.articles, *self.assents, *self.courtesies)
+                for word in said + heard
             )
-        return any(word in self.same or word in self.short for word in said + heard)
+        return any(word in self.same or word in self.short for word in said + heard) or self.from_cldr

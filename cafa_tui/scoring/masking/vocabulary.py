@@ -3,7 +3,7 @@
 from functools import cache
 
 from cafa_tui.scoring.languages.language import wordset
-from cafa_tui.scoring.languages.registry import LANGUAGES, language_of
+from cafa_tui.scoring.languages.registry import LANGUAGES
 
 _AMBIGUOUS = frozenset(word for language in LANGUAGES.values() for word in language.numbers_only_here)
 SCALES = (
@@ -21,7 +21,9 @@ REPEATERS = {"double": 1, "triple": 2, "treble": 2, "doble": 1, "doppel": 1, "ç
 """How many more times the next digit counts."""
 SOUND_LIKE_DIGITS = wordset("to too for won ate") | _AMBIGUOUS
 ALSO_WORDS = wordset("one oh o un không một bir 一")
-HESITATIONS = wordset("uh uhh um umm ummm uhm er erm ah eh hm hmm mm euh äh ähm em ee ờ ừ à 嗯 呃 啊 dash hyphen tiret")
+HESITATIONS = wordset(
+    "uh uhh um umm ummm uhm er erm ah eh hm hmm mm euh äh ähm em ee ờ ừ à 嗯 呃 啊 dash hyphen tiret"
+).union(*(language.hesitations for language in LANGUAGES.values() if language.from_cldr))
 
 CURRENCY_SIGNS = "$€£¥₹₺₫"
 CURRENCY_WORDS = wordset(
@@ -48,7 +50,12 @@ BIRTH_CUES = wordset(
     """birth birthday birthdate born dob naissance né née nacimiento nací nacido nacida geboren geburtsdatum
     geburtstag doğum doğumluyum sinh 生"""
 )
-AT = wordset("at et arroba arobase arrobase còng 特")
+AT = wordset("at et arroba arobase arrobase còng 特").union(
+    phrase
+    for language in LANGUAGES.values()
+    for phrase, meant in language.same.items()
+    if meant == "at" and phrase.isalpha()
+)
 DOTS = wordset("dot point punto punkt nokta chấm 点")
 ADDRESS_JOINS = DOTS | wordset("underscore dash hyphen tiret guion guión")
 ADDRESS_CUES = wordset("email mail gmail hotmail yahoo outlook icloud correo courriel posta 邮")
@@ -80,5 +87,5 @@ NOT_A_PASSWORD = (
 def number_words(language: str) -> dict[str, int]:
     everywhere = {word: value for each in LANGUAGES.values() for word, value in each.spoken_numbers.items()}
     return {word: value for word, value in everywhere.items() if word not in _AMBIGUOUS} | dict(
-        language_of(language).spoken_numbers
+        LANGUAGES[language].spoken_numbers if language in LANGUAGES else {}
     )

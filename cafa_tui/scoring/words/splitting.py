@@ -42,7 +42,7 @@ def compose(text: str) -> str:
 
 
 def _fold(word: str) -> str:
-    return word.lower().replace("’", "'")
+    return word.replace("İ", "i").lower().replace("’", "'")
 
 
 def _blanked(text: str) -> str:
