@@ -9,5 +9,6 @@ ANALYSES = (
     entities.FAILED_ENTITIES,
     masks.MASKS,
     meanings.MEANINGS,
+    meanings.TEXT_ENTITIES,
     entities.OTHER_ENTITIES,
 )

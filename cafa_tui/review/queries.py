@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cafa_tui.analysis.meanings import MEANINGS, TEXT_ENTITIES
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.guard import check_query
 from cafa_tui.db.store import QUERIES
@@ -37,6 +38,8 @@ def run_query(session: Session, query: str, limit: int | None = None) -> Table:
     )
     if whole_rows and "trials" in names:
         needs |= {each for each in ANALYSES if each.in_trials and not each.is_slow}
+    if whole_rows and not needs.isdisjoint((MEANINGS, TEXT_ENTITIES)):
+        needs |= {MEANINGS, TEXT_ENTITIES}
     slow = [name for each in ANALYSES if each.is_slow and each not in needs for name in each.shown_columns]
     left_out = f"exclude ({', '.join(slow)})" if slow else ""
     sources = {"trials": f"select * {left_out} from trials order by trial_no"}

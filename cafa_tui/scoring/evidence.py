@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cafa_tui.scoring.causes.suspects import Pair
 from cafa_tui.scoring.confusions import Confusion, arrow, find_confusions, masked
 from cafa_tui.scoring.entities.cells import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
-from cafa_tui.scoring.languages.registry import language_code
+from cafa_tui.scoring.languages.registry import language_code, splitter
 from cafa_tui.scoring.masking.masks import HIDDEN, MaskedPair, Masks, hide_text, hide_wholly
 from cafa_tui.scoring.masking.prefilter import is_sensitive, prefilter
 from cafa_tui.scoring.masking.secrets import Secrets, annotated
@@ -65,7 +65,7 @@ class Evidence:
         """`guarded` is a JSON object of the trial's other columns that may hold a secret."""
         self._guarded: dict[str, str] = json.loads(guarded) if guarded else {}
         self.texts = said, heard
-        self.words = split(said), split(heard)
+        self.words = splitter(language)(said), splitter(language)(heard)
         self._written_cells = expected, predicted
         self.cells = read_cell(expected), read_cell(predicted)
         self.language = language_code(language)
@@ -177,7 +177,11 @@ class Evidence:
     @cached_property
     def _text_rows(self) -> list[EntityRow]:
         sides: list[tuple[Entity, ...]] = [tuple((e.kind, e.value) for e in side) for side in self.text_entities]
-        return compare(sides[0], sides[1], "en")
+        rows = compare(sides[0], sides[1], "")
+        if self.meaning and self.meaning.semantic_errors:
+            return rows
+        # Texts that mean the same may still be cut into entities in two ways.
+        return [row._replace(status="format only") if COSTS[row.status] else row for row in rows]
 
     def text_rows(self, reveal: bool) -> list[EntityRow]:
         """The same comparison, of the entities read from the texts."""
@@ -196,11 +200,6 @@ class Evidence:
             )
             for real, row in zip(self._text_rows, rows, strict=True)
         ]
-
-    def text_changes(self) -> list[str]:
-        """The kinds of text entity that differ."""
-        said, heard = self.text_entities
-        return [] if said == heard else sorted({row.name for row in self.text_rows(True) if COSTS[row.status]})
 
     def shown_rows(self, rows: list[EntityRow], reveal: bool) -> list[EntityRow]:
         return rows if reveal else list(map(self._hide_row, rows))

@@ -5,7 +5,7 @@ evidence as (
     select unnest([reference_text, asr_transcript, expected_entities_json, predicted_entities_json]) as cell from run
     union all select unnest(separated(revealed)) from confusion_rows
     union all select unnest([expected, predicted]) from entity_rows
-    union all select unnest([reference_text_entities, transcript_text_entities]) from meanings
+    union all select unnest([reference_text_entities, transcript_text_entities]) from text_entities
 ),
 
 masked as (select lower(text) as lowered, max(shown) as shown from masks where shown is not null group by all),

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 
 from cafa_tui.model import DEPTH_LIMIT
 from cafa_tui.scoring.entities.values import Value, canonical
+from cafa_tui.scoring.languages.registry import language_of
 from cafa_tui.scoring.words.splitting import split
 
 COSTS = {"same": 0, "format only": 0, "changed": 2, "dropped": 1, "invented": 1}
@@ -47,6 +49,8 @@ _decode = json.JSONDecoder(
 ).raw_decode
 # Half of a surrogate pair cannot be stored or printed, so it is dropped; whole pairs and other escapes stay.
 _HALF_CHARACTER = re.compile(r"(?i)(\\ud[89ab]..\\ud[c-f]..|\\[^u])|\\ud[89a-f]..")
+_MOST_TO_READ = 64
+_ONE_QUANTITY = re.compile(r"[\d .:%/-]+")
 _ASSIGNED = re.compile(r"\w[\w .-]{0,80}=")
 _NEXT_PAIR = re.compile(rf"[;\n]\s*(?={_ASSIGNED.pattern})|,\s*(?=[^\W\d][\w.-]{{0,80}} ?=)")
 _TOO_DEEP = f"is nested more than {DEPTH_LIMIT} deep"
@@ -249,4 +253,24 @@ def _claim_equal(values: dict[int, Any], found: list[Any], language: str) -> dic
                     found.remove(candidate[1])
                     claimed[place] = candidate[1]
                     break
+    for place, value in values.items() if len(values) * len(found) <= _MOST_TO_READ else ():
+        for other in found if place not in claimed else ():
+            if _read_alike(value, other, language):
+                found.remove(other)
+                claimed[place] = other
+                break
     return claimed
+
+
+def _read_alike(one: Any, other: Any, language: str) -> bool:
+    """Phrases such as "flight three one six" are read as texts are. A value that is one number or date is not."""
+    if not (type(one) is type(other) is str and language_of(language).reads_meaning) or len(one + other) > 400:
+        return False
+    forms = [canonical(value, language).text for value in (one, other)]
+    if any(_ONE_QUANTITY.fullmatch(form) for form in forms) or (one.isalnum() and other.isalnum()):
+        return False
+    from cafa_tui.scoring.meaning.comparing import says_the_same
+
+    # A text may lose its accents on the way through a recogniser. A name in a record may not.
+    accents = [sorted(re.findall("[\u0300-\u036f]", unicodedata.normalize("NFD", value))) for value in (one, other)]
+    return (accents[0] == accents[1] or "@" in one + other) and says_the_same(one, other, language)

@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from cafa_tui.scoring.languages.language import wordset
 from cafa_tui.scoring.languages.registry import language_of
 from cafa_tui.scoring.meaning import codes, dates, money, times
-from cafa_tui.scoring.meaning.numbers import number_at
+from cafa_tui.scoring.meaning.numbers import number_at, read_compounds
 from cafa_tui.scoring.meaning.tokens import Found, Tokens
 
 _MIDNIGHT = re.compile(r"(?<=^\d{4}-\d\d-\d\d)[T ]00:00(?::00(?:\.0+)?)?(?:Z|\+00:00)?$")
@@ -17,8 +16,7 @@ _RANGE = re.compile(r"(\d) ?[-–] ?([1-9]\d?)")
 _GROUPED_DIGITS = re.compile(r"\d{3}\.\d{3}\.\d{4}|\d\d(?:\.\d\d){4}|\d\d?-\d\d?-\d\d")
 # Groups of letters and digits, none of them a long word: "gb29 nwbk 6016".
 _CODE = re.compile(r"(?=.*[0-9])(?!.*[a-z]{5})[a-z0-9]+(?:[ -][a-z0-9]+)+")
-_PERCENT = (["%"], ["percent"], ["per", "cent"], ["pour", "cent"], ["pourcent"])
-_WEEKDAYS = wordset("mon tue wed thu fri sat sun")
+_FRACTION_OF_A_SECOND = re.compile(r"(?<=^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)\.0+(?=Z|[+-]|$)")
 
 
 def read_literal(text: str, code: str) -> tuple[str, str]:
@@ -26,14 +24,16 @@ def read_literal(text: str, code: str) -> tuple[str, str]:
     language = language_of(code)
     if not text.isascii():
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), text).replace("’", "'")
-    text = _MIDNIGHT.sub("", text)
+    text = _MIDNIGHT.sub("", _FRACTION_OF_A_SECOND.sub("", text).replace("+00:00", "Z"))
     if _YEAR_AND_MONTH.fullmatch(text):
         return text, ""
     if (ends := _RANGE.fullmatch(text)) and int(ends[1]) < int(ends[2]):
-        text = f"{ends[1]} to {ends[2]}"
+        text = f"{ends[1]} {language.range_word} {ends[2]}"
     if _GROUPED_DIGITS.fullmatch(text):
         return text.replace(".", "").replace("-", ""), ""
     tokens = Tokens(text, language)
+    if language.compound:
+        read_compounds(tokens)
     opening, closing = tokens.gaps[0], tokens.gaps[tokens.count]
     if tokens.count and closing in ("", ".", "!", "?") and opening in ("", "-", "- ", "("):
         if opening == "- ":
@@ -59,10 +59,10 @@ def _readings(tokens: Tokens) -> Iterator[Found | None]:
     yield money.read_amount(tokens, at)
     if number := number_at(tokens, at):
         yield Found(number.end, (), "number", number.value)
-        if words[number.end : tokens.count] in _PERCENT:
+        if " ".join(words[number.end : tokens.count]) in ("%", *language.percent):
             yield Found(tokens.count, (), "number", f"{number.value}%")
     # A date may open with its weekday and an article.
-    day = int(words[0] in language.days or words[0] in _WEEKDAYS)
+    day = int(words[0] in language.days or words[0] in language.short_days)
     day += words[day] in language.the
     if day == 1 and words[0] in language.the and (number := number_at(tokens, 1)) and number.ordinal:
         yield Found(number.end, (), "number", number.value)
@@ -71,7 +71,7 @@ def _readings(tokens: Tokens) -> Iterator[Found | None]:
         yield dates.read_day_first(tokens, day) if not language.months.keys().isdisjoint(words) else None
     if tokens.count != day + 2:  # "1/2" may be a fraction
         yield dates.read_numeric_date(tokens, day)
-    yield times.read_time_by_fraction(tokens, 0) if words[0] in times.FRACTIONS else times.read_time(tokens, 0)
+    yield times.read_time_by_fraction(tokens, 0) if words[0] in language.clock_fractions else times.read_time(tokens, 0)
     if tokens.count > 2 or "," not in tokens.text:  # "1, 2" is a list
         yield codes.read_code(tokens, at)
 

@@ -23,14 +23,14 @@ def canonical(value: str, language: str = "en") -> Value:
     if value.isascii():
         if value.isdigit():
             return _new(Value, (value, ""))
-        if value.isalpha() and (word := value.lower()) not in _number_words(language):
+        if value.isalpha() and (word := value.lower()) not in _number_words(language) and not _is_unspaced(language):
             return _new(Value, (word, ""))
         whole, _, fraction = value.partition(".")
         if whole.isdigit() and fraction.isdigit():
             return _new(Value, (f"{whole.lstrip('0') or '0'}.{fraction.rstrip('0')}".rstrip("."), ""))
     if value.replace(" ", "").isalpha():
         names = unicodedata.normalize("NFC", unicodedata.normalize("NFC", value).casefold()).split()
-        if _number_words(language).isdisjoint(names) and min(map(len, names)) > 1:
+        if _number_words(language).isdisjoint(names) and min(map(len, names)) > 1 and not _is_unspaced(language):
             return _new(Value, (" ".join(names), ""))
     return (_remembered if len(value) < _CACHED_LENGTH else _read)(value, language)
 
@@ -39,6 +39,12 @@ def canonical(value: str, language: str = "en") -> Value:
 def _number_words(language: str) -> frozenset[str]:
     known = language_of(language)
     return known.cardinals.union(known.ordinals, known.scales, known.zeros, known.repeaters)
+
+
+@cache
+def _is_unspaced(language: str) -> bool:
+    """Whether a number may hide inside what looks like one word."""
+    return bool(language_of(language).compound) or language_of(language).by_character
 
 
 def _read(value: str, language: str) -> Value:

@@ -1,9 +1,10 @@
 """Reads what is spelled out (account numbers, references, names letter by letter), and numbers that stand alone."""
 
-from cafa_tui.scoring.languages.language import Term
+from cafa_tui.scoring.languages.language import Language, Term
 from cafa_tui.scoring.meaning.dates import read_day_first, read_numeric_date
 from cafa_tui.scoring.meaning.money import read_amount
 from cafa_tui.scoring.meaning.numbers import decimal, number_at
+from cafa_tui.scoring.meaning.spelling import UNJOINED, spell
 from cafa_tui.scoring.meaning.tokens import Found, Tokens, is_numeral
 
 _ZERO_OR_O = ("0", "o")
@@ -14,7 +15,7 @@ _LONG = 7  # from here on, a bare string of digits is an identifier rather than 
 def read_code(tokens: Tokens, at: int) -> Found | None:
     """Two or more letters or groups of digits in a row: "Q X four two", "555-0198", "double oh seven"."""
     words, gaps = tokens.words, tokens.gaps
-    if words[at] in ("a", "i") and words[at] == words[at + 1] == words[at + 2]:
+    if words[at] in tokens.language.letter_words and words[at] == words[at + 1] == words[at + 2]:
         return None  # a stutter
     pieces: list[Term] = []
     last = end = at
@@ -31,7 +32,7 @@ def read_code(tokens: Tokens, at: int) -> Found | None:
     value = "".join([piece[0] for piece in pieces])
     if _opens_with_a_word(tokens, at, value, pieces):
         return None
-    if len(pieces) < 4 and value.isdigit() and (others := _prices_and_ranges(pieces, gaps[last])):
+    if len(pieces) < 4 and value.isdigit() and (others := _prices_and_ranges(pieces, gaps[last], tokens.language)):
         return Found(end, ((value, "".join([piece[-1] for piece in pieces]), *others),), "digits", value)
     terms = pieces[:1]
     for piece in pieces[1:]:
@@ -55,12 +56,18 @@ def read_lone_number(tokens: Tokens, at: int) -> Found | None:
     # As written too, for "401k" against "four oh one k", and "some one" against "someone".
     written = "".join(words[at:end])
     terms = ((value, written) if alone or not number.spelled else (value,),)
-    if alone and (word in language.not_counts or (word == "one" and _is_a_pronoun(tokens, at))):
+    if number.ordinal and tokens.linked(end) and number_at(tokens, end):
+        terms = ((value + UNJOINED,),)  # "the first three" is not thirteen
+    if alone and word in language.not_counts and not number.ordinal:
+        # It is more likely the other word that it also is, such as a "not".
+        own = spell(word, language)[0]
+        return Found(end, ((*own, value),), *(("negation", "true") if word in language.negations else ()))
+    if alone and (word in language.not_counts or (word == language.pronoun and _is_a_pronoun(tokens, at))):
         return Found(end, terms)
     near = words[at - 3 : at] if at > 2 else words[:at]
-    if value.isdigit() and written.isdigit():
+    if value.isdigit() and (written.isdigit() or len(value) > 3):
         cued = len(value) > 2 and not language.code_cues.isdisjoint(near) and language.money_cues.isdisjoint(near)
-        if cued or (len(value) > 1 and value[0] == "0") or (alone and len(value) >= _LONG):
+        if cued or (len(value) > 1 and value[0] == "0") or (alone and len(written) == len(value) >= _LONG):
             return Found(end, terms, "digits", value)
     priced = word[-3:-2] in (".", ",") or not language.money_cues.isdisjoint(near[-2:])
     money = priced and not number.ordinal and tokens.ends_phrase(end)
@@ -69,15 +76,17 @@ def read_lone_number(tokens: Tokens, at: int) -> Found | None:
 
 def _is_a_pronoun(tokens: Tokens, at: int) -> bool:
     cued = tokens.words[at - 1] in tokens.language.pronoun_cues and tokens.linked(at)
-    return cued or tokens.words[at + 1] in ("of", "moment", "second", "sec", "another", "more")
+    return cued or tokens.words[at + 1] in tokens.language.pronoun_tails
 
 
-def _prices_and_ranges(pieces: list[Term], gap: str) -> Term:
+def _prices_and_ranges(pieces: list[Term], gap: str, language: Language) -> Term:
     """A spoken "twelve fifty" may be a price, to which a recogniser adds a currency, and "5-7" may be a range."""
     first, rest = pieces[0][0], "".join([piece[0] for piece in pieces[1:]])
     if len(first) > 3 or first[0] == "0" or gap not in (" ", "-"):
         return ()
-    others: Term = (f"{first}to{rest}",) if gap == "-" and len(pieces) == 2 else ()
+    others: Term = (
+        (first + spell(language.range_word, language)[0][0] + rest,) if gap == "-" and len(pieces) == 2 else ()
+    )
     if len(rest) == 2 and (len(pieces) == 2 or rest[0] == "0"):
         price = decimal(first, rest)
         others += price, f"{price}usd", f"{price}gbp", f"{price}eur"
@@ -96,18 +105,23 @@ def _piece(tokens: Tokens, at: int, before: list[Term]) -> tuple[Term, int] | No
         return tuple(letter * language.repeaters[word] for letter in spelling), single[1]
     if word in language.zeros:
         return _zero(tokens, at, before[-1][0] if before else "")
-    if len(word) == 1 and word.isalpha():
+    if len(word) == 1 and word.isalpha() and word not in language.spoken_numbers and word not in language.scales:
         return ((word,), at + 1) if word.isascii() or gaps[at + 1] == "-" else None
     if number := number_at(tokens, at):
         if number.ordinal and not number.spelled and not gaps[at] and before:
             return (word,), at + 1  # the "1ST" of a postcode
         if number.ordinal or not number.value.isdigit() or (before and _starts_another(tokens, at, number.end)):
             return None
-        if words[at + 1] == "hundred" and number.end > at + 2 and words[at + 2] != "and" and len(number.value) == 3:
+        if (
+            language.scales.get(words[at + 1]) == 100
+            and number.end > at + 2
+            and words[at + 2] != language.conjunction
+            and len(number.value) == 3
+        ):
             # In "one eight hundred five five five", the first five is not part of 805.
             return (number.value, f"{number.value[0]}00{int(number.value[1:])}"), number.end
         return ((word,), at + 1) if before and words[number.end - 1] == "k" else ((number.value,), number.end)
-    if word.isalpha() and ((before and not gaps[at]) or _prefixes_digits(tokens, at)):
+    if word.isalpha() and word.isascii() and ((before and not gaps[at]) or _prefixes_digits(tokens, at)):
         return (word,), at + 1
     return None
 
@@ -138,12 +152,12 @@ def _zero(tokens: Tokens, at: int, before: str) -> tuple[Term, int] | None:
     number = number_at(tokens, at + 1) if following else None
     digit_next = following in language.zeros or following in language.repeaters or bool(number and number.within(0, 9))
     if before[-1:].isdigit():
-        if word == "oh" and not tokens.linked(at) and not digit_next:
+        if len(word) > 1 and not tokens.linked(at) and not digit_next:
             return None
         return (("0",) if number else _ZERO_OR_O), at + 1
-    if digit_next and (word == "oh" or not before or number):
+    if digit_next and (len(word) > 1 or not before or number):
         return _ZERO_OR_O, at + 1
-    return (("o",), at + 1) if word == "o" or before else None
+    return (("o",), at + 1) if len(word) == 1 or before else None
 
 
 def _continues(tokens: Tokens, at: int, last: Term, piece: Term) -> bool:
@@ -157,22 +171,27 @@ def _continues(tokens: Tokens, at: int, last: Term, piece: Term) -> bool:
 def _is_a_word(tokens: Tokens, at: int, before: Term) -> bool:
     """Whether the "a" or "I" that ends a run rather opens the next phrase."""
     gaps = tokens.gaps
-    if tokens.words[at] not in ("a", "i", "y") or " " not in gaps[at] or not tokens.next_word(at + 1):
+    if tokens.words[at] not in tokens.language.letter_words or " " not in gaps[at] or not tokens.next_word(at + 1):
         return False
     return before[0].isdigit() or gaps[at] != gaps[at - 1]
 
 
 def _is_letter_a(tokens: Tokens, at: int) -> bool:
-    """An "a" that no noun follows: "A as in apple", "plan A."."""
+    """An "a" that no noun follows: "plan A."."""
     words = tokens.words
-    return words[at] == "a" and (words[at + 1] in ("as", "for") or (not words[at + 1] and tokens.gaps[at + 1] in "."))
+    return (
+        len(words[at]) == 1
+        and words[at] in tokens.language.articles
+        and not words[at + 1]
+        and tokens.gaps[at + 1] in "."
+    )
 
 
 def _opens_with_a_word(tokens: Tokens, at: int, value: str, pieces: list[Term]) -> bool:
     """The likes of "I I", "a 4 digit code", "a W-2" and "il y a" open with a word, not a letter."""
-    if tokens.words[at] not in ("a", "i", "y"):
+    if tokens.words[at] not in tokens.language.letter_words:
         return False
-    if value in ("ii", "aa", "ia", "ya"):
+    if len(value) == 2 and value[1] in tokens.language.letter_words:
         return True
     if tokens.gaps[at + 1] != " " or len(pieces) < 2:
         return False

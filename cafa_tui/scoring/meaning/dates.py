@@ -2,8 +2,8 @@
 
 from cafa_tui.scoring.languages.language import Term, phrases
 from cafa_tui.scoring.meaning.money import currency_after
-from cafa_tui.scoring.meaning.numbers import Number, number_at
-from cafa_tui.scoring.meaning.tokens import Found, Tokens
+from cafa_tui.scoring.meaning.numbers import number_at
+from cafa_tui.scoring.meaning.tokens import Found, Number, Tokens
 
 _NAMES = "January, February, March, April, May, June, July, August, September, October, November, December"
 _MONTHS = dict(enumerate(phrases(_NAMES), 1))
@@ -16,7 +16,7 @@ def read_month_first(tokens: Tokens, at: int) -> Found | None:
     month, after = language.months[words[at]], at + 1
     if tokens.gaps[after].strip(" -/.,"):
         after = tokens.count
-    day = _day(tokens, after + (words[after] in language.the and language.code == "en"))
+    day = _day(tokens, after + (words[after] in language.the and not language.day_first))
     full = day and _year(tokens, day.end)
     if not (full and len(full.value) == 4) and (year := _year(tokens, after)) and len(year.value) == 4:
         return _named(tokens, year.end, month, "", year.value, f"{words[at]}{year.value}")
@@ -35,9 +35,17 @@ def read_day_first(tokens: Tokens, at: int) -> Found | None:
     if number is None:
         return None
     name = number.end + (words[number.end] in language.of)
-    if words[name] in language.months and number.within(1, 31) and not tokens.gaps[number.end].strip(" -/"):
+    if (
+        words[name] in language.months
+        and number.within(1, 31)
+        and not tokens.gaps[number.end].strip(" -/." if language.ordinal_dot else " -/")
+    ):
         year = _year(tokens, name + 1)
-        modal = words[name] == "may" and name == number.end and not (number.ordinal or tokens.ends_phrase(name + 1))
+        modal = (
+            words[name] in language.verb_months
+            and name == number.end
+            and not (number.ordinal or tokens.ends_phrase(name + 1))
+        )
         following = None if year else _day(tokens, name + 1)  # in "pay 20 March 5" the day comes after
         if (year or not modal) and not (following and tokens.linked(name + 1)):
             year_text, end = (year.value, year.end) if year else ("", name + 1)
@@ -48,7 +56,7 @@ def read_day_first(tokens: Tokens, at: int) -> Found | None:
     if cued and number.within(1, 31) and (number.ordinal or language.day_first):
         if tokens.ends_phrase(number.end) and words[at] not in language.ones:
             return Found(number.end, ((number.value,),), "date", f"day {int(number.value)}")
-    elif before in language.date_cues and before not in ("for", "of", "from", "by"):
+    elif before in language.date_cues and before not in language.amount_cues:
         year = _year(tokens, at)
         if year and len(year.value) == 4 and tokens.ends_phrase(year.end):
             return Found(year.end, ((year.value,),), "date", year.value)
@@ -124,8 +132,8 @@ def _day(tokens: Tokens, at: int) -> Number | None:
         return None
     if number.value == "0" or tokens.words[at] in tokens.language.zeros:
         number = number_at(tokens, at + 1)
-    elif tokens.words[at] in ("twenty", "thirty") and tokens.words[at + 1 : at + 3] == ["two", "thousand"]:
-        return Number("20" if tokens.words[at] == "twenty" else "30", at + 1, True)  # not 22,000
+    elif number.spelled and len(number.value) == 5 and number.value[:3] in ("220", "320"):
+        return Number(f"{number.value[0]}0", at + 1, True)  # "March twenty two thousand five" has no 22,005
     return number if number and number.within(1, 31) else None
 
 

@@ -1,39 +1,67 @@
 """Sets aside what speech adds to a sentence: noises, hesitations, broken-off words and repeats."""
 
 import re
+from functools import cache
 
 from cafa_tui.scoring.languages.language import Term
+from cafa_tui.scoring.languages.registry import LANGUAGES
+from cafa_tui.scoring.meaning.spelling import UNJOINED, unaccented
 from cafa_tui.scoring.meaning.tokens import Tokens, is_numeral
 
-_SOUNDS = """noise|laugh|cough|sigh|throat|silence|pause|music|audible|intelligible|static|beep|breath|sniff|chuckl|
-    background|crosstalk|typing|click|ring|sound|bruit|rire|toux|musique|soupir"""
-_DESCRIBED = rf"[(*{{][a-z ]{{0,30}}?\b(?:in|un)?(?:{_SOUNDS})[a-z ]{{0,30}}[)*}}]"
-_TAG = re.compile(r"\[[^\[\]0-9]{0,60}\]|</?[^<>0-9@\s]{1,30}>|" + _DESCRIBED, re.IGNORECASE | re.VERBOSE)
-# These answer a question, though their halves are hesitations.
-_GRUNTS = {("uh", "huh"): "mhm", ("mm", "hmm"): "mhm", ("mm", "hm"): "mhm", ("um", "hmm"): "mhm", ("um", "hum"): "mhm"}
-_LONGEST_REPEAT = 4
+_LONGEST_REPEAT = 8
+
+
+@cache
+def _tags() -> re.Pattern[str]:
+    """A transcriber may describe a noise in any language."""
+    sounds = "|".join(language.sounds for language in LANGUAGES.values() if language.sounds)
+    described = rf"[(*{{](?:[^\W\d]| ){{0,30}}?\b(?:in|un)?(?:{sounds})(?:[^\W\d]| ){{0,30}}[)*}}]"
+    return re.compile(r"\[[^\[\]0-9]{0,60}\]|</?[^<>0-9@\s]{1,30}>|" + described, re.IGNORECASE)
 
 
 def without_tags(text: str) -> str:
     """Blanks `[noise]`, `<unk>` and `(laughs)`, keeping every offset."""
     if "[" in text or "<" in text or "(" in text or "*" in text or "{" in text:
-        return _TAG.sub(lambda tag: " " * len(tag[0]), text)
+        return _tags().sub(lambda tag: " " * len(tag[0]), text)
     return text
 
 
-def drop_hesitations(tokens: Tokens) -> None:
-    """Removes them before anything is read, since they fall inside numbers too."""
-    words, gaps, hesitations = tokens.words, tokens.gaps, tokens.language.hesitations
-    if hesitations.isdisjoint(words):
-        return
+def drop_hesitations(tokens: Tokens, suspects: frozenset[str]) -> None:
+    """Removes them before anything is read, since they fall inside numbers too. It also joins what is one token."""
+    words, gaps, language = tokens.words, tokens.gaps, tokens.language
     for at in range(tokens.count - 1, -1, -1):
-        if (words[at - 1], words[at]) in _GRUNTS and tokens.linked(at):
-            words[at - 1] = _GRUNTS[words[at - 1], words[at]]
+        if words[at] not in suspects and not language.suffix_mark:
+            continue
+        if (joined := language.joined.get(f"{words[at - 1]} {words[at]}")) and not gaps[at].strip(" -'"):
+            words[at - 1], tokens.ends[at - 1], after = joined, tokens.ends[at], gaps[at + 1]
             tokens.remove(at)
-        elif words[at] in hesitations:
+            gaps[at] = after
+        elif words[at] in language.hesitations and f"{words[at - 1]} {words[at]}" not in language.joined:
             opens_code = is_numeral(words[at + 1]) and (gaps[at + 1] in ("", "-") or tokens.in_capitals(at))
             if not opens_code and (gaps[at] or not at):
                 tokens.remove(at)
+        elif language.suffix_mark and gaps[at] == language.suffix_mark and is_numeral(words[at - 1]):
+            tokens.remove(at)
+
+
+def drop_examples(tokens: Tokens) -> None:
+    """Of "K as in kite", only the letter is left."""
+    words, language = tokens.words, tokens.language
+    for at in range(tokens.count - 3, -1, -1):
+        letter = words[at]
+        if len(letter) != 1 or not letter.isalpha():
+            continue
+        for link in map(str.split, language.as_in):
+            end = at + 1 + len(link)
+            is_word = (
+                letter in language.letter_words and len(link) == 1 and not tokens.text[tokens.starts[at]].isupper()
+            )
+            if words[at + 1 : end] == link and unaccented(words[end]).startswith(letter) and not is_word:
+                after = tokens.gaps[end + 1]
+                for _ in range(len(link) + 1):
+                    tokens.remove(at + 1)
+                tokens.gaps[at + 1] = after
+                break
 
 
 def is_broken_off(tokens: Tokens, at: int, listed: bool) -> bool:
@@ -63,7 +91,11 @@ def set_repeats_aside(terms: list[Term], spelled: set[int]) -> None:
         for size in range(1, _LONGEST_REPEAT + 1):
             phrase = words[start : start + size]
             repeated = phrase == words[start + size : start + 2 * size]
-            if repeated and "".join(phrase).isalpha() and spelled.isdisjoint(places[start : start + 2 * size]):
+            if (
+                repeated
+                and "".join(phrase).replace(UNJOINED, "").isalpha()
+                and spelled.isdisjoint(places[start : start + 2 * size])
+            ):
                 for at in places[start : start + size]:
                     terms[at] = ("", *filter(None, terms[at]))
                 break

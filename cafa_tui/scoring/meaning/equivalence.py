@@ -1,14 +1,17 @@
-"""Counts the word errors between two lists of terms that no choice of spelling or spacing explains."""
+"""Finds what differs between two lists of terms, where no choice of spelling or spacing explains it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from rapidfuzz.distance import Editops, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
 from cafa_tui.scoring.languages.language import Term
+from cafa_tui.scoring.words.alignment import Stretch, stretches
 
 # Long runs of words that may be absent, or one endless word, would otherwise cost their square.
 _STATES, _STATES_A_TERM, _LONGEST_COMPOUND = 2000, 4, 2000
 _FEW_EDITS = 10
+Difference = tuple[list[str], list[str]]
 
 
 def counted(terms: Sequence[Term]) -> list[str]:
@@ -16,36 +19,49 @@ def counted(terms: Sequence[Term]) -> list[str]:
     return [term[0] for term in terms if term[0]]
 
 
-def count_errors(said: Sequence[Term], heard: Sequence[Term], said_words: list[str], heard_words: list[str]) -> int:
+def differences(
+    said: Sequence[Term], heard: Sequence[Term], said_words: list[str], heard_words: list[str]
+) -> list[Difference]:
     """The words are the `counted` ones of each side."""
     if said_words == heard_words:
-        return 0
-    edits = Levenshtein.editops(said, heard)
+        return []
+    edits = Levenshtein.editops(said, heard).as_list()
     if len(edits) <= _FEW_EDITS and not _may_join(said, heard, edits):
-        return Levenshtein.distance(said_words, heard_words)
+        return [
+            (said_words[a:b], heard_words[c:d])
+            for a, b, c, d in stretches(Levenshtein.editops(said_words, heard_words))
+        ]
     # The whole is tried first, since an alignment of "5 55 5" with "55 5 5" pairs the wrong words.
-    start = next(iter(edits)).src_pos
+    start = edits[0][1]
     if _shared(said[start:], heard[start:]) == (len(said) - start, len(heard) - start):
-        return 0
+        return []
     said_at = [-1, *[at for at, term in enumerate(said) if term[0]], len(said)]
     heard_at = [-1, *[at for at, term in enumerate(heard) if term[0]], len(heard)]
-    errors = i = j = 0
-    for block in Levenshtein.editops(said_words, heard_words).as_matching_blocks():
-        if (block.a, block.b) != (i, j):
-            errors += _unexplained(
-                said[said_at[i] + 1 : said_at[block.a + 1]], heard[heard_at[j] + 1 : heard_at[block.b + 1]]
-            )
-        i, j = block.a + block.size, block.b + block.size
-    return max(errors, 1)
+    found = [
+        _unexplained(said[said_at[a] + 1 : said_at[b + 1]], heard[heard_at[c] + 1 : heard_at[d + 1]])
+        for a, b, c, d in _merged(stretches(Levenshtein.editops(said_words, heard_words)), said_words)
+    ]
+    return [each for each in found if any(each)]
 
 
-def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Editops) -> bool:
+def _merged(found: list[Stretch], words: list[str]) -> list[Stretch]:
+    """Digits that happen to agree in the middle of a number that is grouped in two ways do not part its stretches."""
+    merged = found[:1]
+    for stretch in found[1:]:
+        if all(word.isdigit() for word in words[merged[-1][1] : stretch[0]]):
+            merged[-1] = merged[-1][0], stretch[1], merged[-1][2], stretch[3]
+        else:
+            merged.append(stretch)
+    return merged
+
+
+def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Sequence[Any]) -> bool:
     """A quick test that settles most pairs: whether a term that differs starts or ends one of the other side."""
     lost: Term = ()
     gained: Term = ()
-    for edit in edits:
-        lost += said[edit.src_pos] if edit.tag != "insert" else ()
-        gained += heard[edit.dest_pos] if edit.tag != "delete" else ()
+    for tag, at, heard_at in edits:
+        lost += said[at] if tag != "insert" else ()
+        gained += heard[heard_at] if tag != "delete" else ()
     for a in lost:
         for b in gained:
             if a and b and (a in b or b in a):
@@ -55,16 +71,15 @@ def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Editops) -> bo
     return False
 
 
-def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> int:
-    """The errors in one stretch that differs, once what its two ends share is taken off."""
+def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> Difference:
+    """The words of one stretch that differs, once what its two ends share is taken off."""
     if said and heard and _may_meet(said[0], heard[0], str.startswith):
         i, j = _shared(said, heard)
         said, heard = said[i:], heard[j:]
     if said and heard and _may_meet(said[-1], heard[-1], str.endswith):
-        said, heard = _mirrored(said), _mirrored(heard)
-        i, j = _shared(said, heard)
-        said, heard = said[i:], heard[j:]
-    return max(len(counted(said)), len(counted(heard)))
+        i, j = _shared(_mirrored(said), _mirrored(heard))
+        said, heard = said[: len(said) - i], heard[: len(heard) - j]
+    return counted(said), counted(heard)
 
 
 def _may_meet(first: Term, second: Term, holds: Callable[[str, str], bool]) -> bool:

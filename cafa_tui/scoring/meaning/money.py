@@ -1,25 +1,28 @@
 """Reads amounts of money."""
 
 from decimal import Decimal
+from functools import cache
 
-from cafa_tui.scoring.languages.language import SYMBOLS, Term, wordset
-from cafa_tui.scoring.meaning.numbers import EXACT, Number, decimal, negated, number_at, plain, sign_at
-from cafa_tui.scoring.meaning.tokens import Found, Tokens, is_numeral
+from cafa_tui.scoring.languages.language import SYMBOLS, Term
+from cafa_tui.scoring.languages.registry import language_of
+from cafa_tui.scoring.meaning.numbers import EXACT, decimal, negated, number_at, plain, sign_at
+from cafa_tui.scoring.meaning.spelling import UNJOINED
+from cafa_tui.scoring.meaning.tokens import Found, Number, Tokens, is_numeral
 
-# Words that start a currency of several words without being one.
-_QUALIFIERS = wordset("""us u c ca au nz hk r american canadian australian british swiss japanese mexican indian new
-    hong singapore livre livres""")
-_PREFIXES = wordset("us c ca au nz hk r")
+
+@cache
+def _first_words(code: str) -> frozenset[str]:
+    return frozenset(name.split()[0] for name in language_of(code).currencies)
 
 
 def currency_at(tokens: Tokens, at: int) -> tuple[str, int] | None:
     """The code of the currency named at a token, and where its name ends."""
     words, currencies = tokens.words, tokens.language.currencies
-    if words[at] in currencies or words[at] in _QUALIFIERS:
+    if words[at] in _first_words(tokens.language.code):
         for end in (at + 3, at + 2, at + 1):
             code = currencies.get(" ".join(words[at:end]))
             # "US$" is one sign, while "pay us $5" holds a pronoun.
-            if code and not (words[at] in _PREFIXES and words[at + 1] == "$" and tokens.gaps[at + 1]):
+            if code and not (len(words[at]) < 3 and end > at + 1 and words[at + 1] == "$" and tokens.gaps[at + 1]):
                 return code, end
     return None
 
@@ -29,11 +32,11 @@ def currency_after(tokens: Tokens, at: int) -> tuple[str, int] | None:
     words, gaps = tokens.words, tokens.gaps
     if gaps[at] != " " and not tokens.linked(at):
         return None
-    at += words[at] in ("de", "d'", "of") and words[at - 1] in tokens.language.scales
+    at += words[at] in tokens.language.of and words[at - 1] in tokens.language.scales
     found = currency_at(tokens, at)
     # In "card 1234 $50" the sign belongs to what follows.
-    if found and gaps[at] and words[found[1] - 1] in SYMBOLS and not gaps[found[1]] and is_numeral(words[found[1]]):
-        return None
+    if found and gaps[at] and words[found[1] - 1] in SYMBOLS and is_numeral(words[found[1]]):
+        return None if not gaps[found[1]] or (gaps[found[1]] == " " and not tokens.language.decimal_comma) else found
     return found
 
 
@@ -51,7 +54,27 @@ def read_amount(tokens: Tokens, at: int) -> Found | None:
         return _with_cents(tokens, number.value, *currency)
     if (codes := _cents_at(tokens, number.end)) and len(number.value) < 9:
         return _amount(plain(EXACT.divide(Decimal(number.value), 100)), codes, number.end + 1)
-    return _spoken_price(tokens, number) if number.spelled and tokens.words[number.end] in language.cardinals else None
+    following = tokens.words[number.end]
+    if following not in language.cardinals and following not in SYMBOLS:
+        return None
+    return _count_of_amounts(tokens, number) or (_spoken_price(tokens, number) if number.spelled else None)
+
+
+def _count_of_amounts(tokens: Tokens, count: Number) -> Found | None:
+    """The two of "two twenty dollar bills", which is no part of the amount after it."""
+    plural, at = tokens.language.plural, count.end
+    if not (plural and count.within(2, 20) and tokens.linked(at)):
+        return None
+    second = number_at(tokens, at)
+    after = currency_after(tokens, second.end) if second else None
+    end = after[1] if after else (found := read_prefixed_amount(tokens, at)) and found.end
+    if (
+        end
+        and tokens.next_word(end).endswith(plural)
+        and not (tokens.ends_phrase(end) or tokens.words[end - 1].endswith(plural))
+    ):
+        return Found(at, ((count.value + UNJOINED,),), "number", count.value)
+    return None
 
 
 def read_prefixed_amount(tokens: Tokens, at: int) -> Found | None:
@@ -87,7 +110,7 @@ def _cents_at(tokens: Tokens, at: int) -> Term | None:
 
 
 def _with_cents(tokens: Tokens, value: str, code: str, end: int, bare: bool = True) -> Found:
-    joined = tokens.words[end] == tokens.language.conjunction
+    joined = tokens.words[end] in (tokens.language.conjunction, tokens.language.with_cents) and bool(tokens.words[end])
     cents = number_at(tokens, end + joined) if "." not in value else None
     if cents and cents.within(0, 99) and not cents.ordinal:
         named = _cents_at(tokens, cents.end) is not None

@@ -3,31 +3,18 @@
 import re
 from decimal import Context, Decimal
 from functools import lru_cache
-from typing import NamedTuple
 
-from cafa_tui.scoring.languages.language import SYMBOLS
+from cafa_tui.scoring.languages.language import SYMBOLS, Language
 from cafa_tui.scoring.languages.registry import language_of
-from cafa_tui.scoring.meaning.tokens import Tokens
+from cafa_tui.scoring.meaning.tokens import Number, Tokens
 
 _LONGEST = 40  # characters; a longer numeral is an identifier, on which no sum is done
 EXACT = Context(prec=4 * _LONGEST)
 _GROUPED = re.compile(r"([1-9][0-9]{0,2}(?:,[0-9]{2})*([,.'])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
 _DECIMAL = re.compile(r"([0-9]*)[.,]([0-9]+)")
 _LAST_GROUP = re.compile(r"[0-9]{3}(?:[.,][0-9]+)?")
+_TEXT2NUM = ("en", "fr", "es", "de", "pt", "it", "nl")
 _SUFFIXES = {"k": 10**3, "m": 10**6, "mm": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "md": 10**9}
-
-
-class Number(NamedTuple):
-    """`value` is a plain decimal; a whole numeral keeps its leading zeros."""
-
-    value: str
-    end: int
-    spelled: bool = False
-    ordinal: bool = False
-
-    def within(self, low: int, high: int) -> bool:
-        """Whether this is a whole number from `low` to `high`."""
-        return len(self.value) < 5 and self.value.isdigit() and low <= int(self.value) <= high
 
 
 def plain(value: Decimal) -> str:
@@ -62,7 +49,11 @@ def sign_at(tokens: Tokens, at: int) -> tuple[bool, int]:
     gap, word = tokens.gaps[at], tokens.words[at]
     if word in tokens.language.minus:
         # "au moins dix" is a bound, not a sign.
-        return (True, at + 1) if tokens.linked(at + 1) and tokens.words[at - 1] != "au" else (False, at)
+        return (
+            (True, at + 1)
+            if tokens.linked(at + 1) and tokens.words[at - 1] not in tokens.language.bounds
+            else (False, at)
+        )
     if gap[-1:] != "-" or gap[-2:] == "--" or not (word < ":" or word in SYMBOLS):
         return False, at
     before = tokens.words[at - 1]
@@ -75,7 +66,9 @@ def _unsigned(tokens: Tokens, at: int, below: int = 10**15) -> Number | None:
     if "." <= word < ":":
         number = _numeral(tokens, at)
     elif word in language.cardinals or word in language.ordinals:
-        number = _spelled(tokens, at)
+        number = (tokens.has_point and _digits_before_a_point(tokens, at)) or _spelled(tokens, at)
+    elif word == language.conjunction and word in language.spoken_numbers:
+        return Number("0", at + 1, True)
     elif word in language.ones or word in language.fractions or word in language.points:
         number = _idiom(tokens, at)
     else:
@@ -89,6 +82,19 @@ def _unsigned(tokens: Tokens, at: int, below: int = 10**15) -> Number | None:
     return _scaled(tokens, number, below) if following in language.scales or following in _SUFFIXES else number
 
 
+def _digits_before_a_point(tokens: Tokens, at: int) -> Number | None:
+    """The whole part of "one two five point five"."""
+    language, digits, end = tokens.language, "", at
+    while (
+        len(digits) < 9
+        and language.spoken_numbers.get(tokens.words[end], 10) < 10
+        and (end == at or tokens.linked(end))
+    ):
+        digits, end = digits + str(language.spoken_numbers[tokens.words[end]]), end + 1
+    is_decimal = tokens.next_word(end) in language.points and tokens.next_word(end + 1) in language.spoken_numbers
+    return Number(digits, end, True) if len(digits) > 1 and is_decimal else None
+
+
 def _numeral(tokens: Tokens, at: int) -> Number | None:
     words, gaps, end = tokens.words, tokens.gaps, at + 1
     text = words[at]
@@ -98,11 +104,18 @@ def _numeral(tokens: Tokens, at: int) -> Number | None:
     if not at and gaps[0] == "," and tokens.language.decimal_comma and text.isdigit():
         text = f".{text}"
     if not text.isdigit():
-        value = _punctuated(text, tokens.language.decimal_comma, words[end] in tokens.language.currencies)
+        # Where the decimal mark is a comma, only a value that came from JSON has a point for one.
+        grouping = words[end] in tokens.language.currencies or (
+            tokens.language.from_cldr and (tokens.count > 1 or text.endswith("000"))
+        )
+        value = _punctuated(text, tokens.language.decimal_comma, grouping)
         return Number(value, end) if value else None
     if not gaps[end] and words[end] in tokens.language.ordinal_suffixes and (gaps[end + 1] or not words[end + 1]):
         return Number(decimal(text), end + 1, ordinal=True)
-    return Number(text, end)
+    dotted = (
+        tokens.language.ordinal_dot and gaps[end] == ". " and len(text) < 3 and words[at - 1] in tokens.language.the
+    )
+    return Number(text, end, ordinal=dotted and bool(words[end]))
 
 
 def _punctuated(text: str, decimal_comma: bool, money: bool) -> str | None:
@@ -119,12 +132,45 @@ def _punctuated(text: str, decimal_comma: bool, money: bool) -> str | None:
 @lru_cache(maxsize=1 << 14)
 def _convert(phrase: str, code: str) -> str:
     """The digits of a phrase that is exactly one number, else ""."""
+    language = language_of(code)
+    words = [language.respelled.get(word, word) for word in phrase.split()]
+    if code not in _TEXT2NUM:
+        return _add_up(words, language)
     from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
-    respelled = language_of(code).respelled
-    written = alpha2digit(" ".join(respelled.get(word, word) for word in phrase.split()), code, 0)
-    match = re.fullmatch(r"(0|[1-9][0-9]*)[^\W\d]*", written)
+    match = re.fullmatch(r"(0|[1-9][0-9]*)[^\s\d]*", alpha2digit(" ".join(words), code, 0))
     return match[1] if match else ""
+
+
+def _add_up(words: list[str], language: Language) -> str:
+    """For the languages that text2num lacks. A scale multiplies what is smaller before it, and the rest is added."""
+    parts: list[int] = []
+    for word in words if len(words) == 1 else (word for word in words if word != language.conjunction):
+        if scale := language.scales.get(word):
+            times = 0
+            while parts and parts[-1] < scale:
+                times += parts.pop()
+            if times >= 10 and scale <= 100:
+                return ""
+            value = (times or 1) * scale
+        elif (value := language.spoken_numbers.get(word, -1)) < 0 or (parts and not value):
+            return ""
+        # Each part must fit in the zeros of the one before.
+        if parts and (not parts[-1] or parts[-1] % 10 ** len(str(value))):
+            return ""
+        parts.append(value)
+    if language.by_character and len(parts) > 1 and words[-2] in language.scales and words[-1] not in language.scales:
+        parts[-1] *= language.scales[words[-2]] // 10  # 一万五 is 15,000, since 10,005 needs its 零.
+    return str(sum(parts)) if parts else ""
+
+
+def read_compounds(tokens: Tokens) -> None:
+    """A number that is written as one word becomes a numeral."""
+    language = tokens.language
+    for at, word in enumerate(tokens.words):
+        if len(word) > 4 and word not in language.cardinals and re.fullmatch(language.compound, word):
+            parts = [word] if language.code in _TEXT2NUM else re.findall(language.compound[:-1], word)
+            tokens.words[at] = _convert(" ".join(parts), language.code) or word
 
 
 def _spelled(tokens: Tokens, at: int) -> Number | None:
@@ -134,7 +180,7 @@ def _spelled(tokens: Tokens, at: int) -> Number | None:
     value = _convert(phrase, language.code)
     round_part = None
     while words[end - 1] not in language.ordinals:
-        step = end + (words[end] == language.conjunction)
+        step = end + (language.respelled.get(words[end], words[end]) == language.conjunction != "")
         word = words[step]
         if word not in language.cardinals and word not in language.ordinals:
             break
@@ -159,7 +205,7 @@ def _idiom(tokens: Tokens, at: int) -> Number | None:
     """Numbers that start with no number word: "a hundred", "half a million", "point five"."""
     language, word, following = tokens.language, tokens.words[at], tokens.next_word(at + 1)
     if word in language.ones and following in language.scales:
-        return _spelled(tokens, at)
+        return _spelled(tokens, at) or Number("1", at + 1, True)
     if word in language.fractions:
         end = at + 1 + (following in language.of)
         end += tokens.words[end] in language.ones
@@ -168,7 +214,7 @@ def _idiom(tokens: Tokens, at: int) -> Number | None:
         return _idiom(tokens, at + 1)
     if word in language.points and tokens.words[at - 1] not in language.pronoun_cues:
         number = _with_fraction(tokens, Number("0", at, True))
-        return number if number.end > at and language.code == "en" else None
+        return number if number.end > at and language.bare_point else None
     return None
 
 
@@ -178,14 +224,17 @@ def _with_fraction(tokens: Tokens, number: Number) -> Number:
         return number
     if words[at] == language.conjunction:
         half = at + 1 + (words[at + 1] in language.ones)
-        if language.fractions.get(words[half]) != "0.5":
+        if words[half] not in language.fractions or (words[half] in language.ordinals and half == at + 1):
             return number
         scale = language.scales.get(words[at - 1], 1)  # "un million et demi"
-        return Number(plain(EXACT.add(Decimal(number.value), Decimal(scale) / 2)), half + 1, True)
+        return Number(
+            plain(EXACT.add(Decimal(number.value), scale * Decimal(language.fractions[words[half]]))), half + 1, True
+        )
     digits, end = "", at + 1
     while len(digits) < _LONGEST and (word := tokens.next_word(end)) and word not in language.scales:
-        if word in language.zeros or (word.isascii() and word.isdigit()):
-            digits, end = digits + ("0" if word in language.zeros else word), end + 1
+        is_zero = word in language.zeros or language.spoken_numbers.get(word) == 0
+        if is_zero or (word.isascii() and word.isdigit()):
+            digits, end = digits + ("0" if is_zero else word), end + 1
         elif word in language.cardinals and (part := _spelled(tokens, end)) and not part.ordinal:
             scale = next((i for i in range(end, part.end) if language.scales.get(words[i], 0) > 100), part.end)
             digits, end = digits + _convert(" ".join(words[end:scale]), language.code), scale

@@ -1,20 +1,16 @@
 """Merges a language and a policy's word lists into one table of listed phrases."""
 
-import unicodedata
 from typing import NamedTuple
 
 from cafa_tui.scoring.languages.language import Language, Term
 from cafa_tui.scoring.meaning.lexicon import Lexicon
+from cafa_tui.scoring.meaning.spelling import spell
 from cafa_tui.scoring.meaning.tokens import Tokens
 from cafa_tui.scoring.words.splitting import compose
 
 _Words = tuple[str, ...]
-# Written signs that a speaker may or may not have voiced.
-_SIGNS: dict[str, Term] = {
-    "+": ("", "plus"),
-    "#": ("", "number", "hash", "numéro"),
-    "&": ("", "and", "et", "n"),
-}
+COURTESY = "\0"
+"""Before the kind of a courtesy, such as thanks, among its spellings."""
 _DOMAINS = ("com", "org", "net", "edu", "gov", "co", "uk", "fr", "io", "ca")
 
 
@@ -23,21 +19,6 @@ class Phrase(NamedTuple):
     terms: tuple[Term, ...]
     kind: str
     value: str
-
-
-def spell(word: str, language: Language) -> tuple[Term, ...]:
-    """The terms of a word that no list holds."""
-    if not word.isascii():
-        word = word.replace("œ", "oe").replace("æ", "ae") if language.code == "fr" else _unaccented(word)
-    stem, _, clitic = word.rpartition("'")
-    if stem and clitic in language.clitics:
-        return (stem.replace("'", ""),), language.clitics[clitic]
-    return ((word.replace("'", ""),),)
-
-
-def _unaccented(word: str) -> str:
-    """English recognisers write "Jose" or "José" for one sound."""
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not "\u0300" <= c <= "\u036f") or word
 
 
 def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phrase]]:
@@ -60,9 +41,9 @@ def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phr
     forms: dict[_Words, tuple[Term, ...]] = {}
     for phrase, code in language.currencies.items():
         if (len(phrase) > 3 and phrase.isalpha()) or len(phrase) == 1:
-            forms[cut(phrase)] = ((code.lower(), phrase),)
+            forms[cut(phrase)] = ((code.lower(), *spell(phrase, language)[0]),)
     for words, short in merged("", dict(language.short)).items():
-        forms[words] = (("".join(words), short.replace("'", "")),)
+        forms[words] = ((spell("".join(words), language)[0][0], short.replace("'", "")),)
     for words, meant in merged("same", dict(language.same)).items():
         terms = tuple(term for word in cut(meant) for term in forms.get((word,)) or spell(word, language))
         forms[words] = (terms[0] + ("".join(words).replace("'", ""),),) if len(terms) == 1 else terms
@@ -70,21 +51,29 @@ def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phr
     def terms_of(words: _Words) -> tuple[Term, ...]:
         return forms.get(words) or tuple(term for word in words for term in forms.get((word,)) or spell(word, language))
 
-    forms |= {words: (("", words[0]),) for words in merged("", {article: article for article in language.articles})}
+    forms |= {
+        words: (("", *spell(words[0], language)[0]),)
+        for words in merged("", {article: article for article in language.articles})
+    }
     # Taken before the fillers are, so that "do you know" keeps its words.
     ordinary = {cut(phrase): terms_of(cut(phrase)) for phrase in language.ordinary}
     assents = merged("", {phrase: phrase for phrase in language.assents})
-    aside = merged("fillers", {phrase: phrase for phrase in (*language.fillers, *language.articles, *_SIGNS)})
-    for words in aside.keys() | assents.keys():
-        written = "".join(words).replace("'", "")
-        also = ((language.yes,) if words in assents else ()) + (("0", "o") if written in language.zeros else ())
+    courtesies = merged("", {phrase: phrase for phrase in language.courtesies})
+    aside = merged("fillers", {phrase: phrase for phrase in (*language.fillers, *language.articles)})
+    yes, dot = (spell(word, language)[0][0] for word in (language.yes, language.dot))
+    for words in aside.keys() | assents.keys() | courtesies.keys():
+        written = "".join(term[0] for word in words for term in spell(word.replace("'", ""), language))
+        also = ((yes,) if words in assents else ()) + (("0", "o") if written in language.zeros else ())
         also += ("1",) * (written in language.ones and written in language.cardinals)
-        forms[words] = (_SIGNS.get(written, ("", written, *also)),)
+        also += (COURTESY + language.courtesies[courtesies[words]],) if words in courtesies else ()
+        forms[words] = (("", written, *also),)
+    for sign in "+#&":  # A speaker may or may not have voiced it.
+        forms[sign,] = (("", *(spell(word, language)[0][0] for word in language.signs.get(sign, "").split())),)
     for domain in _DOMAINS:  # an address is the same with its last dots left out
-        forms[language.dot, domain] = ("", language.dot), (domain,)
+        forms[language.dot, domain] = ("", dot), (domain,)
 
     negations = merged("negations", {phrase: phrase for phrase in language.negations})
-    negating = [words for words, terms in forms.items() if any(term[:1] in negations for term in terms)]
+    negating = [words for words, terms in forms.items() if any((term[0],) in negations for term in terms)]
     entities = dict.fromkeys([*negations, *negating], ("negation", "true"))
     for kind, key, built_in in (
         ("date", "", language.days),
