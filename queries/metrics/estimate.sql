@@ -44,7 +44,8 @@ sums as (
         frame * unseen * imagined * (lowest_weight() + highest_weight() - 2 * overall) as pull,
         frame * frame * unseen * imagined / (labels + 3.84)
         * ((highest_weight() - overall) ** 2 + (overall - lowest_weight()) ** 2) as doubt,
-        (1.96 + 2.4 / greatest(labels - count(*), 1)) * sqrt(spread + doubt) as margin
+        -- Student's t would start from 1.96. That covered only 94% in simulation, where a stratum is nearly of one tier.
+        (2.1 + 2.4 / greatest(labels - count(*), 1)) * sqrt(spread + doubt) as margin
     from strata
 ),
 

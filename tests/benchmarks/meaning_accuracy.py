@@ -1,7 +1,8 @@
 """Measures text entities against a labelled file, and the CPU time of the analysis on a run.
 
-python tests/benchmarks/meaning_accuracy.py [--gold GOLD.jsonl [--misses]] [--run RUN.csv]
+python tests/benchmarks/meaning_accuracy.py [--gold GOLD.jsonl [--misses]] [--run RUN.csv] [--judged RUN.csv ...]
 
+A judged run's audio outcome says whether the meaning, or its one entity, came through. Every other call is held out.
 Each line of GOLD has `source`, `language`, `text`, `labelled_types` and `entities` (`type`, `span`, `value`).
 """
 
@@ -13,6 +14,9 @@ from collections import defaultdict
 from decimal import Decimal
 from pathlib import Path
 
+from scipy.stats import mannwhitneyu
+
+import cafa_tui
 from cafa_tui.scoring.meaning.comparing import analyse
 from cafa_tui.scoring.meaning.lexicon import build_lexicon
 from cafa_tui.scoring.words.splitting import compose
@@ -60,6 +64,20 @@ def accuracy(path, misses):
         print(f"{measure:50} {sum(outcomes):4}/{len(outcomes):<4} {sum(outcomes) / len(outcomes):.1%}")
 
 
+def judged(path):
+    call = "regexp_extract(test_id, '(\\d+)-', 1)::int"
+    query = f"""select spoken_language, dense_rank() over (partition by spoken_language order by {call}) % 2 = 0,
+        is_failure, coalesce(ceer, semantic_wer) from trials"""
+    groups = defaultdict(lambda: ([], []))
+    with cafa_tui.open_run(path) as run:
+        for language, held_out, failed, score in run.sql(query).rows:
+            groups[language, "held out" if held_out else "tuned on"][failed].append(score)
+    for name, (harmless, changed) in sorted(groups.items()):
+        caught, flagged = (f"{sum(map(bool, each)) / len(each):.1%} of {len(each)}" for each in (changed, harmless))
+        auc = mannwhitneyu(changed, harmless)[0] / len(changed) / len(harmless)
+        print(*name, f"caught {caught}, harmless flagged {flagged}, AUC {auc:.3f}")
+
+
 def speed(path):
     with path.open(encoding="utf-8", newline="") as file:
         pairs = [(row["reference_text"], row["asr_transcript"]) for row in csv.DictReader(file)]
@@ -74,7 +92,10 @@ if __name__ == "__main__":
     parser.add_argument("--gold", type=Path)
     parser.add_argument("--misses", action="store_true")
     parser.add_argument("--run", type=Path)
+    parser.add_argument("--judged", type=Path, nargs="+", default=[])
     options = parser.parse_args()
+    for path in options.judged:
+        judged(path)
     if options.gold:
         accuracy(options.gold, options.misses)
     if options.run:

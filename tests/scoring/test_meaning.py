@@ -85,7 +85,7 @@ def test_offsets_refer_to_the_composed_text():
 
 
 def test_other_languages_are_not_analysed():
-    assert analyse("zwei Euro", "drei Euro", "de", DEFAULTS) is None
+    assert analyse("zwei Euro", "drei Euro", "nl", DEFAULTS) is None
 
 
 def test_a_policy_adds_and_removes_words():
@@ -108,7 +108,7 @@ def test_a_policy_adds_and_removes_words():
 @pytest.mark.parametrize(
     ("overrides", "named"),
     [
-        ({"de": {}}, "words.de"),
+        ({"nl": {}}, "words.nl"),
         ({"en": []}, "words.en"),
         ({"en": {"verbs": []}}, "words.en.verbs"),
         ({"en": {"actions": "pay"}}, "words.en.actions"),
