@@ -1,6 +1,8 @@
 """The method's vocabulary, and the small values that the layers pass to each other."""
 
-from collections.abc import Callable
+import shlex
+import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -35,6 +37,15 @@ DEPTH_LIMIT = 32
 Row = dict[str, Any]
 Progress = Callable[[str, int, int], None]
 """Told what is being worked on, how much is done, and how much there is."""
+
+
+def command_line(words: Sequence[str]) -> str:
+    """To be pasted into this system's shell. On Windows that is PowerShell, where a quote is escaped by doubling it."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    plain = (word and all(c.isalnum() or c in "-_./\\:=" for c in word) for word in words)
+    quoted = ("'" + "".join(c * 2 if c in "'‘’‚‛" else c for c in word) + "'" for word in words)
+    return " ".join(word if is_plain else safe for word, is_plain, safe in zip(words, plain, quoted, strict=True))
 
 
 @dataclass(frozen=True)

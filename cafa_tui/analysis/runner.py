@@ -13,37 +13,39 @@ from cafa_tui.db.tasks import CORES, Task, checkpoint
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
 from cafa_tui.runs.file import RunFile
-from cafa_tui.scoring.entities.cells import BrokenCellError, read_cell
+from cafa_tui.scoring.entities.cells import BrokenCellError, fault_of
 from cafa_tui.scoring.evidence import Settings
 
 Rows = list[tuple[Any, ...]]
 _WORTH_A_POOL = 2
 
 
-class BrokenTrialError(Exception):
-    """The trial, the column, and what is wrong with its cell."""
+Faults = dict[int, str]
+"""For each trial with a broken entity cell, what is wrong with it."""
 
 
-def run_batch(functions: Sequence[Function], texts: list[str], inputs: Sequence[str], settings: Settings) -> list[Rows]:
+def run_batch(
+    functions: Sequence[Function], texts: list[str], inputs: Sequence[str], settings: Settings
+) -> tuple[list[Rows], Faults]:
     """The rows of each function. This is what a worker process does."""
     results: list[Rows] = [[] for _ in functions]
+    faults: Faults = {}
     for text in texts:
         cases = list(read_cases(text, inputs))
         try:
-            for function, rows in zip(functions, results, strict=True):
-                rows += function(cases, settings)
+            found = [list(function(cases, settings)) for function in functions]
         except BrokenCellError:
             for case in cases:
                 for column, cell in (
-                    ("expected_entities_json", case.expected),
                     ("predicted_entities_json", case.predicted),
+                    ("expected_entities_json", case.expected),
                 ):
-                    try:
-                        read_cell(cell)
-                    except BrokenCellError as error:
-                        raise BrokenTrialError(case.trial_no, column, str(error)) from None
-            raise
-    return results
+                    faults |= {case.trial_no: f"{column} {fault}"} if (fault := fault_of(cell)) else {}
+            cases = [case._replace(expected="", predicted="") if case.trial_no in faults else case for case in cases]
+            found = [list(function(cases, settings)) for function in functions]
+        for rows, more in zip(results, found, strict=True):
+            rows += more
+    return results, faults
 
 
 def needed_by(names: Collection[str]) -> set[Analysis]:
@@ -71,6 +73,9 @@ class Runner:
         self.progress = progress
         self._done = dict.fromkeys(ANALYSES, 0)
         self._locks = {each: threading.Lock() for each in ANALYSES}
+        self.broken: Faults = {}
+        """The app goes on without these trials' entities. A command refuses the run."""
+        self.broken_notice = ""
         self._contexts: dict[Analysis, Any] = {}
         tables = {each.table: ", ".join(map(" ".join, each.columns.items())) for each in ANALYSES}
         store.run("; ".join(f"create table {table} (trial_no int, {columns})" for table, columns in tables.items()))
@@ -121,7 +126,7 @@ class Runner:
             else (job() for job in jobs)
         )
         for _ in starts:
-            for each, rows in zip(analyses, self._refusing_broken_cells(partial(next, results)), strict=True):
+            for each, rows in zip(analyses, self._checked(*next(results)), strict=True):
                 self._store.append(each.table, rows)
                 if each.finish and self._done[each] + size >= total:
                     # A cancelled job must not stop between its last rows and this, or they would be added twice.
@@ -133,7 +138,7 @@ class Runner:
 
     def rows_now(self, analyses: Sequence[Analysis], condition: str) -> list[Rows]:
         """The rows of a few trials, worked out on the spot by the same functions, and not stored."""
-        return self._refusing_broken_cells(self._job(analyses, condition))
+        return self._checked(*self._job(analyses, condition)())
 
     def cases(self, each: Analysis, condition: str) -> Iterator[Case]:
         return (case for text in self._texts(each.inputs, condition) for case in read_cases(text, each.inputs))
@@ -142,17 +147,17 @@ class Runner:
         cells = "".join(f", unseparated(coalesce({identifier(name)}::text, ''))" for name in inputs)
         return [text for (text,) in self._store.rows(sql("staging/cases", condition=condition, inputs=cells))]
 
-    def _job(self, analyses: Sequence[Analysis], condition: str) -> Callable[[], list[Rows]]:
+    def _job(self, analyses: Sequence[Analysis], condition: str) -> Callable[[], tuple[list[Rows], Faults]]:
         inputs = list(dict.fromkeys(name for each in analyses for name in each.inputs))
         functions = [partial(each.function, self.context(each)) if each.context else each.function for each in analyses]
         return partial(run_batch, functions, self._texts(inputs, condition), inputs, self.settings)
 
-    def _refusing_broken_cells(self, result: Callable[[], list[Rows]]) -> list[Rows]:
-        try:
-            return result()
-        except BrokenTrialError as error:
-            trial_no, column, cause = error.args
-            raise CafaError(
-                f"{self._file.locate(trial_no)}: {column} {cause}.",
-                'Write the cell like {"amount": 50}, or leave it blank.',
-            ) from None
+    def _checked(self, rows: list[Rows], faults: Faults) -> list[Rows]:
+        if faults and not self.broken:
+            cause = f"{self._file.locate(min(faults))}: {faults[min(faults)]}."
+            remedy = 'Write the cell like {"amount": 50}, or leave it blank.'
+            if not self._background:
+                raise CafaError(cause, remedy)
+            self.broken_notice = f"{cause} That trial, and any like it, is left out of CEER. {remedy}"
+        self.broken |= faults
+        return rows

@@ -11,7 +11,7 @@ from cafa_tui.cli import inspect, label, make, open_app, releases, score
 from cafa_tui.cli.output import tell
 from cafa_tui.errors import CafaError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 COMMANDS: tuple[Callable[..., None], ...] = (
     *(open_app.demo, open_app.review, score.score, inspect.show, label.label, label.sample, label.history),
     *(score.compare, inspect.sql, inspect.backlog, inspect.report, make.import_, make.record, make.replay),
@@ -43,7 +43,14 @@ def _root(
 
 def _with_command(arguments: list[str]) -> list[str]:
     """`cafa-tui RUN` stands for `cafa-tui review RUN`."""
-    if not arguments or arguments[0] in ("--help", "--version", "finding", *NAMES):
+    if not arguments or arguments[0] in (
+        "--help",
+        "--version",
+        "--install-completion",
+        "--show-completion",
+        "finding",
+        *NAMES,
+    ):
         return arguments
     if arguments[0] == "-h":
         return ["--help"]

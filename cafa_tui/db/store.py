@@ -52,6 +52,12 @@ def literal(value: object) -> str:
     return "(" + text.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else text
 
 
+def values(table: str, rows: Iterable[Sequence[object]]) -> str:
+    """A query for these rows, with the columns of a table."""
+    listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+    return f"from {table} where false" + (f" union all values {listed}" if listed else "")
+
+
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

@@ -1,7 +1,6 @@
 """Notices labels in a run's folder that fit it and are not in its journal: those of a copy, or from before a rename."""
 
 import re
-import shlex
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from cafa_tui.errors import CafaError
 from cafa_tui.labels.copies import merged_entries, their_entries
 from cafa_tui.labels.journal import Journal
 from cafa_tui.labels.mirror import LabelMirror
+from cafa_tui.model import command_line
 from cafa_tui.runs.file import JOURNAL_ENDING
 
 _LATEST = 200
@@ -58,6 +58,6 @@ def stray_notices(labels: LabelMirror) -> list[str]:
                 ):
                     command = ["cafa-tui", "label", str(file.path), "--merge", str(file.path.with_name(path.name))]
                     notices.append(
-                        f"{path.name} holds labels that fit this run. To take them in: {shlex.join(command)}"
+                        f"{path.name} holds labels that fit this run. To take them in: {command_line(command)}"
                     )
     return notices

@@ -8,7 +8,6 @@ from rich.text import Text
 from cafa_tui.reports.tables import say
 from cafa_tui.review.trials.clip import Clip, Sound
 
-_HEIGHT = 2
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
@@ -22,6 +21,7 @@ def clip_sentence(sound: Sound) -> str:
 @dataclass
 class Waveform:
     clip: Clip
+    height: int
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         sound = self.clip.sound
@@ -30,9 +30,9 @@ class Waveform:
             return
         count, width = len(sound.peaks), min(options.max_width, len(sound.peaks))
         peaks = [max(sound.peaks[at * count // width : (at + 1) * count // width]) for at in range(width)]
-        eighths = [max(round(8 * _HEIGHT * peak / max(*peaks, 0.05)), 1) for peak in peaks]
+        eighths = [max(round(8 * self.height * peak / max(*peaks, 0.05)), 1) for peak in peaks]
         start, stop = (min(int(width * time / sound.seconds), width - 1) for time in self.clip.culprit or (0, 0))
-        for row in reversed(range(_HEIGHT)):
+        for row in reversed(range(self.height)):
             line = Text("".join(_BLOCKS[min(max(each - 8 * row, 0), 8)] for each in eighths), "blue", no_wrap=True)
             line.stylize("red" if self.clip.culprit else "", start, stop + 1)
             yield line

@@ -1,10 +1,9 @@
 """What an import matched and what a replay proved, in words."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from cafa_tui.model import INCOMPLETE, QUADRANTS, Row
+from cafa_tui.model import INCOMPLETE, QUADRANTS, Row, command_line
 from cafa_tui.reports.figures import NAMES, count_of
 from cafa_tui.reports.text import counted, plain
 from cafa_tui.review.importing.importer import Summary
@@ -17,7 +16,7 @@ def quadrant_counts(counts: Row) -> str:
 
 
 def next_time(recipe: Path) -> str:
-    return f"Next time: cafa-tui import --recipe {shlex.quote(str(recipe))} --audio NEW_RESULTS --out NEW.csv"
+    return f"Next time: cafa-tui import --recipe {command_line([str(recipe)])} --audio NEW_RESULTS --out NEW.csv"
 
 
 def _lines(summary: Summary, out: Path, recipe: Path | None) -> Iterator[str]:
@@ -33,7 +32,7 @@ def _lines(summary: Summary, out: Path, recipe: Path | None) -> Iterator[str]:
                 f"such as {'; '.join(source.missing_examples)}."
             )
     yield f"Wrote {out}, with {counted(summary.counts['trials'], 'trial')}: {quadrant_counts(summary.counts)}."
-    yield f"Open it: cafa-tui {shlex.quote(str(out))}"
+    yield f"Open it: cafa-tui {command_line([str(out)])}"
     if recipe:
         yield next_time(recipe)
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from cafa_tui.model import CONTEXT, DOWNSTREAM, HEALTHY, SPEECH, TIERS, Row
 from cafa_tui.reports import figures
 from cafa_tui.reports.text import UNDEFINED, bar, cell, counted, decimal, percent, plain
-from cafa_tui.review.comparing.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
+from cafa_tui.review.comparing.gate import CHANCE, FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
 from cafa_tui.review.labelling.decisions import Plan
 from cafa_tui.review.labelling.history import Agreement
 from cafa_tui.review.labelling.merge import Merge
@@ -151,11 +151,13 @@ def without_options(advice: str) -> str:
 
 
 def paired_sentence(paired: Row) -> str:
-    chance = f"{paired['mcnemar_p']:.3g}" if paired["mcnemar_p"] >= 1e-300 else "under 1e-300"
-    return (
-        f"Of {counted(paired['shared'], 'shared trial')}, {paired['broke_count']:,} broke and "
-        f"{paired['fixed_count']:,} were fixed (p {chance}, counting tests)."
+    moved = (
+        f"Of {counted(paired['shared'], 'shared trial')}, "
+        f"{paired['broke_count']:,} broke and {paired['fixed_count']:,} were fixed"
     )
+    if paired["broke_count"] == paired["fixed_count"]:
+        return f"{moved}."
+    return f"{moved}, which {'is beyond' if paired['mcnemar_p'] < CHANCE else 'may be'} chance."
 
 
 def verdict_tables(verdict: Verdict) -> Group:

@@ -118,7 +118,7 @@ def _entity_table(rows: list[EntityRow], headings: list[str]) -> list[Renderable
     return [table(headings, cells, right=[4]), *more] if rows else []
 
 
-def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -> Table:
+def _trial_table(trials: list[Trial], current: Trial, roomy: bool, with_test: bool = False) -> Table:
     def name(trial: Trial) -> str:
         return (f"{trial['test_id']} " if with_test else "") + str(trial["condition"])
 
@@ -128,7 +128,9 @@ def _trial_table(trials: list[Trial], current: Trial, with_test: bool = False) -
             Text(NAMES[trial["attribution"]], COLOURS.get(trial["attribution"], "")),
             tier_text(trial.tier),
             percent(trial["wer"]),
-            what_changed(trial),
+            Text("\n").join(
+                [what_changed(trial), *([sentence(trial, 1, 100)] if roomy and trial["word_errors"] else [])]
+            ),
         ]
         for trial in trials
     ]
@@ -168,9 +170,11 @@ def _past(past: Past) -> list[RenderableType]:
     return [_heading("Across the releases"), *findings, *waivers, table([""] * 3, runs), ""]
 
 
-def evidence_sections(page: Drilldown) -> Group:
+def evidence_sections(page: Drilldown, roomy: bool = False) -> Group:
     trial = page.trial
-    clip: list[RenderableType] = [_heading("Clip", page.clip.name), Waveform(page.clip), ""] if page.clip else []
+    clip: list[RenderableType] = (
+        [_heading("Clip", page.clip.name), Waveform(page.clip, 6 if roomy else 2), ""] if page.clip else []
+    )
     return Group(
         _summary(page),
         "",
@@ -189,22 +193,23 @@ def evidence_sections(page: Drilldown) -> Group:
     )
 
 
-def context_sections(page: Drilldown) -> Group:
+def context_sections(page: Drilldown, roomy: bool = False) -> Group:
+    """With room, each other trial also shows all that was heard."""
     trial = page.trial
     parts: list[RenderableType] = [
         *_dialogue(page),
         _heading("This test under each condition", "quadrant, tier, WER"),
-        _trial_table(page.siblings, trial),
+        _trial_table(page.siblings, trial, roomy),
         "",
     ]
     parts += _past(page.past) if page.past else []
     if other := trial.session.baseline:
-        found = _trial_table([page.baseline], trial) if page.baseline else "It has no such trial."
+        found = _trial_table([page.baseline], trial, roomy) if page.baseline else "It has no such trial."
         parts += [_heading("In the baseline", other.file.name), found, ""]
     if trial.changes and trial["audio_task_success"] is False:
         count = "still being looked for" if page.similar_count is None else counted(page.similar_count, "other")
         parts += [_heading("Failures with the same confusion", count)]
-        parts += ([_trial_table(page.similar, trial, with_test=True)] if page.similar else []) + [""]
+        parts += ([_trial_table(page.similar, trial, roomy, with_test=True)] if page.similar else []) + [""]
     parts += [_heading("Label history", "" if page.history else "none")]
     parts += ([history_table(page.history, with_trial=False)] if page.history else []) + [""]
     columns = [(Text(name, "dim"), value[:2000] or UNDEFINED) for name, value in page.columns.items()]

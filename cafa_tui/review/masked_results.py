@@ -1,7 +1,7 @@
 """The door through which a query's result leaves: it is computed on the real text, and masked by what it holds."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from cafa_tui.analysis.masks import MASKS
-from cafa_tui.db.store import identifier, sql, table_name
+from cafa_tui.db.store import among, identifier, sql, table_name, values
 from cafa_tui.model import Table
 from cafa_tui.review.session import Session
 from cafa_tui.runs.columns import NAMING, RECOGNITION
@@ -30,7 +30,7 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(part)
 
 
-def _masks(session: Session, table: Table, secrets: Callable[[], Secrets]) -> tuple[set[str], dict[str, str]]:
+def _masks(session: Session, table: Table, trials: Sequence[int]) -> tuple[set[str], dict[str, str]]:
     """The texts that name a trial, and the mask of each text that needs one."""
     store, asked = session.store, table_name("asked")
     texts = set(_texts(table.rows))
@@ -42,7 +42,11 @@ def _masks(session: Session, table: Table, secrets: Callable[[], Secrets]) -> tu
         names = {text for (text,) in store.rows(sql("listing/result_names", asked=asked))}
         if texts <= names and not any(map(str.isdigit, names)):
             return names, {}
-        session.run.analysis.ensure([MASKS])
+        own = session.run.analysis.rows_now([MASKS], among(trials))[0] if trials else None
+        secrets = session.run.secrets() if own is None else Secrets(text for _, text, shown in own if shown is None)
+        scope = (
+            "" if own is None else f"with masks as ({values('masks', own)}), run as (from run where {among(trials)}) "
+        )
         others = ", ".join(f"{identifier(column.name)}::text" for column in session.file.other_columns)
         masks: dict[str, str] = {}
         fixes = {
@@ -51,10 +55,11 @@ def _masks(session: Session, table: Table, secrets: Callable[[], Secrets]) -> tu
         for name in filter(session.file.has, RECOGNITION):
             found = store.rows(f"select distinct {name} from run where {name} in (from {asked})")
             masks |= {text: HIDDEN for (text,) in found}
-        for text, shown, is_evidence, is_cell in store.rows(sql("listing/result_texts", asked=asked, columns=others)):
+        query = sql("listing/result_texts", asked=asked, columns=others)
+        for text, shown, is_evidence, is_cell in store.rows(f"{scope}from (\n{query}\n)"):
             if shown is None and not is_evidence and text not in names and text not in fixes:
                 # Anything but a whole cell was made by the query, and may hold any piece of a secret.
-                shown = hide_text(text, session.policy.sensitive, secrets(), partly=not is_cell)
+                shown = hide_text(text, session.policy.sensitive, secrets, partly=not is_cell)
             if shown not in (None, text) and text not in masks:
                 masks[text] = shown
         return names, masks
@@ -62,12 +67,17 @@ def _masks(session: Session, table: Table, secrets: Callable[[], Secrets]) -> tu
         store.run(f"drop table {asked}")
 
 
-def masked_table(session: Session, table: Table, made_from_text: Collection[str] = ()) -> Table:
-    """`made_from_text` names the columns whose numbers may have been read out of a text."""
+def masked_table(
+    session: Session, table: Table, made_from_text: Collection[str] = (), trials: Sequence[int] = ()
+) -> Table:
+    """`made_from_text` names the columns whose numbers may have been read out of a text.
+
+    `trials` is for a table of nothing but their own cells, for which the rest of the run need not be masked.
+    """
     if session.viewer.reveal:
         return table
     secrets = cache(session.run.secrets)
-    names, masks = _masks(session, table, secrets)
+    names, masks = _masks(session, table, trials)
 
     def shown(value: Any, column: str) -> Any:
         if isinstance(value, str | bytes | date):

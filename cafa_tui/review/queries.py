@@ -1,6 +1,6 @@
 """Users' own queries, and the saved ones."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cafa_tui.analysis.meanings import MEANINGS, TEXT_ENTITIES
 from cafa_tui.analysis.registry import ANALYSES
@@ -12,6 +12,8 @@ from cafa_tui.review.masked_results import masked_table
 from cafa_tui.review.session import VIEWS, Session
 from cafa_tui.review.suggesting import COLUMNS
 from cafa_tui.review.trials.selection import numbered, with_value
+
+_FEW_ROWS = 1000
 
 
 class SavedQuery(NamedTuple):
@@ -52,7 +54,20 @@ def run_query(session: Session, query: str, limit: int | None = None) -> Table:
     # Text becomes a number only by a cast, or by being read as JSON. Our own numeric columns were never text.
     converts = any(node.get("class") == "CAST" or "json" in node.get("function_name", "") for node in nodes)
     own = set(session.columns()) - {node["alias"].lower() for node in nodes if node.get("alias")}
-    return masked_table(session, result, set(result.columns) - own - {"count_star()"} if converts else ())
+    made = set(result.columns) - own - {"count_star()"} if converts else ()
+    return masked_table(session, result, made, _own_rows(nodes, result))
+
+
+def _own_rows(nodes: list[dict[str, Any]], result: Table) -> list[int]:
+    """The trials of a result that is a few whole rows of `trials`, as they are."""
+    selects = [node for node in nodes if str(node.get("type")).endswith("_NODE")]
+    if len(selects) != 1 or len(result.rows) > _FEW_ROWS or "trial_no" not in result.columns:
+        return []
+    source, chosen = selects[0].get("from_table", {}), selects[0].get("select_list", [])
+    is_whole = len(chosen) == 1 and chosen[0]["class"] == "STAR"
+    is_whole = is_whole and not any(chosen[0].get(key) for key in ("replace_list", "rename_list", "expr"))
+    is_plain = source.get("table_name", "").lower() == "trials" and not source.get("column_name_alias")
+    return [row["trial_no"] for row in result.records()] if is_whole and is_plain else []
 
 
 def trials_in(result: Table, place: int) -> tuple[Group, int | None]:

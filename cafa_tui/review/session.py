@@ -1,6 +1,5 @@
 """Someone looking at a run: who they are, what they are shown, and what they can take back."""
 
-import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -16,7 +15,7 @@ from cafa_tui.db.store import literal, sql
 from cafa_tui.errors import CafaError, RunChangedError
 from cafa_tui.labels.opinions import FILE
 from cafa_tui.labels.write_back import SAFE, write_back
-from cafa_tui.model import Table
+from cafa_tui.model import Table, command_line
 from cafa_tui.policy import Policy, load_policy
 from cafa_tui.review import suggesting
 from cafa_tui.review.run import ATTEMPTS, Options, Run, read_whole
@@ -53,7 +52,9 @@ class Session:
     @property
     def notices(self) -> list[str]:
         about_tiers = self.file.tier_notices + self.run.labels.notices + self.run.strays
-        return self.file.notices + ([] if self.viewer.blind else about_tiers)
+        return [*filter(None, [self.run.analysis.broken_notice]), *self.file.notices] + (
+            [] if self.viewer.blind else about_tiers
+        )
 
     def identify(self, reviewer: str) -> None:
         """Says who labels from now on, under the spelling that the journal already has for them."""
@@ -183,7 +184,7 @@ class Session:
                 options[name] = str(value)
         for name, value in options.items():
             words += [f"--{name}={value}"] if value.startswith("-") else [f"--{name}", value]
-        return shlex.join(words)
+        return command_line(words)
 
 
 def open_session(

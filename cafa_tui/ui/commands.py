@@ -15,6 +15,7 @@ from cafa_tui.review import exports
 from cafa_tui.review.labelling import decisions
 from cafa_tui.review.labelling.decisions import Decision
 from cafa_tui.review.labelling.merge import apply_merge, plan_merge
+from cafa_tui.review.trials.trial import fetch_trials
 from cafa_tui.ui import themes
 from cafa_tui.ui.dialogs.file_name import ask_path
 from cafa_tui.ui.dialogs.help import help_page
@@ -34,7 +35,11 @@ class Commands:
             size, reverted, first = result
             self.state.everything_changed()
             self._triage.go_to(first)
-            did = f"{'Redid' if redo else 'Undid'} {counted(reverted, 'trial')}."
+            did = f"{'Redid' if redo else 'Undid'} {counted(reverted, 'trial')}"
+            for trial in fetch_trials(self.state.session, [first] if first else []):
+                which = f"{trial['test_id']} {trial['condition']}"
+                did += f": {which} is now {trial.tier or 'unlabelled'}" if reverted == 1 else f", from {which} on"
+            did += "."
             kept = f" {size - reverted:,} changed since, and stay as they are." if size > reverted else ""
             self.state.say(did + kept if size else f"There is nothing to {'redo' if redo else 'undo'}.")
 

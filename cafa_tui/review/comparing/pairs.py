@@ -6,7 +6,7 @@ from cafa_tui.db.store import sql, table_name
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.session import Session
 from cafa_tui.runs.pairing import identities_of_tests, pair, same_words_said
-from cafa_tui.scoring.entities.cells import COSTS, differences, read_cell
+from cafa_tui.scoring.entities.cells import COSTS, differences, read_cell, readable
 from cafa_tui.scoring.languages.registry import language_code
 
 
@@ -32,7 +32,7 @@ def _twins(baseline: Session, candidate: Session) -> list[str]:
 
 
 def _expect_the_same(before: str | None, after: str | None, language: str) -> bool:
-    one, other = read_cell(before), read_cell(after)
+    one, other = map(read_cell, readable(before or "", after or ""))
     if one is None or other is None:
         return one is other
     return not any(COSTS[status] for *_, status in differences(one, other, language_code(language)))

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from cafa_tui.db.store import identifier, literal, sql
+from cafa_tui.db.store import among, identifier, literal, sql
 from cafa_tui.model import Group, Row
 from cafa_tui.review.figures.dimensions import Dimension
 from cafa_tui.review.figures.metrics import chosen_trials
-from cafa_tui.review.masked_results import masked_texts
+from cafa_tui.review.masked_results import masked_table, masked_texts
 from cafa_tui.review.session import Session
 from cafa_tui.scoring.masking.prefilter import is_sensitive
 
@@ -76,11 +76,20 @@ def backlog(
     return rows
 
 
+def _said(session: Session, trials: list[int]) -> list[str]:
+    found = session.store.table(f"select trial_no, reference_text from run where {among(trials)}")
+    texts = dict(masked_table(session, found, trials=trials).rows)
+    return [texts[number] for number in trials]
+
+
 def heat_map(session: Session, by: Dimension) -> dict[str, dict[str, Row]]:
-    """For each of the tests that fail most, its worst trial under each value of the column."""
+    """For each of the tests that fail most, its worst trial under each value. The first also has what was `said`."""
     tests: dict[str, dict[str, Row]] = {}
     for row in session.store.table(session.scoped(sql("metrics/heat_map"), chosen_trials=chosen_trials(by))).records():
         tests.setdefault(row["test_id"], {})[row["value"]] = row
+    firsts = [next(iter(cells.values())) for cells in tests.values()]
+    for row, said in zip(firsts, _said(session, [row["trial_no"] for row in firsts]), strict=True):
+        row["said"] = said
     return tests
 
 

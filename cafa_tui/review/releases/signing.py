@@ -3,6 +3,7 @@
 from importlib.metadata import version
 from pathlib import Path
 
+from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
 from cafa_tui.review.comparing.comparison import Comparison, versions_of
 from cafa_tui.review.comparing.gate import Verdict
@@ -48,6 +49,9 @@ def approve(
         verdict = both.verdict({"max_ceer_delta": None} if no_ceer_gate else {}, common)
         if not verdict.passed:
             return None, verdict
+    session.run.analysis.ensure([SCORES])
+    if session.run.analysis.broken:
+        raise CafaError(f"Not approved. {session.run.analysis.broken_notice}")
     uid = decide(
         session,
         ledger,

@@ -114,6 +114,8 @@ class Workspace:
             return {"trouble": error.cause if error.nearly else None}
         except CafaError as error:
             return {"trouble": error.cause}
+        if session.run.analysis.broken:
+            return {"trouble": session.run.analysis.broken_notice.partition(" That trial")[0]}
         with scratch_file() as tests:
             rows = session.scoped(f"select {test_key(session)} as test, attribution, impact_level as tier from trials")
             session.store.run(f"copy ({rows}) to {literal(str(tests))} (format parquet)")

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from cafa_tui.analysis.registry import ANALYSES
-from cafa_tui.db.store import among, literal
+from cafa_tui.db.store import among, values
 from cafa_tui.model import DOWNSTREAM, Group, Row
 from cafa_tui.review.session import Session
 from cafa_tui.runs.columns import NAMING, RECOGNITION
 from cafa_tui.scoring.causes.naming import FOR_THE_NLU_TEAM
-from cafa_tui.scoring.entities.cells import EntityRow
+from cafa_tui.scoring.entities.cells import EntityRow, readable
 from cafa_tui.scoring.evidence import Evidence, Step, evidence_of
 from cafa_tui.scoring.masking.masks import HIDDEN
 from cafa_tui.scoring.words.alignment import Stretch
@@ -84,6 +84,8 @@ class Trial:
             return text
         if column in RECOGNITION:
             return HIDDEN if text else ""
+        if column in cells and self.number in self.session.run.analysis.broken:
+            return HIDDEN
         if column in sides:
             return self.evidence.text(sides[column], reveal=False)
         return self.evidence.hidden_cell(cells[column]) if column in cells else self.evidence.hide(text, column)
@@ -121,11 +123,6 @@ class Trial:
         return session.command(names["test_id"], names["condition"], self.number if repeated else None)
 
 
-def _values(table: str, rows: list[tuple[Any, ...]]) -> str:
-    listed = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
-    return f"from {table} where false union all values {listed}"
-
-
 def on_the_spot(session: Session, numbers: Sequence[int], query: str) -> list[Row]:
     """Runs a query in which `trials` holds only these, with every column worked out.
 
@@ -136,7 +133,7 @@ def on_the_spot(session: Session, numbers: Sequence[int], query: str) -> list[Ro
     alone = [each for each in analyses if not each.context]
     tables = {each.table: f"from {each.table} where {runner.is_done(each)} and {chosen}" for each in analyses}
     tables |= {
-        each.table: _values(each.table, rows) for each, rows in zip(alone, runner.rows_now(alone, chosen), strict=True)
+        each.table: values(each.table, rows) for each, rows in zip(alone, runner.rows_now(alone, chosen), strict=True)
     }
     tables |= {name: f"from {name} where {chosen}" for name in ("run", "labels")}
     return session.store.table(session.scoped(query, analyses, False, **tables)).records()
@@ -148,7 +145,7 @@ def fetch_trials(session: Session, numbers: Sequence[int]) -> list[Trial]:
 
 
 def _evidence(session: Session, row: Row) -> Evidence:
-    cells = row["expected_entities_json"] or "", row["predicted_entities_json"] or ""
+    cells = readable(row["expected_entities_json"] or "", row["predicted_entities_json"] or "")
     return evidence_of(
         row["reference_text"],
         row["asr_transcript"],

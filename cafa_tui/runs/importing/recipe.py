@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cafa_tui.errors import CafaError
+from cafa_tui.model import command_line
 
 ENDING = ".recipe.toml"
 JUDGES = ("entities", "intent", "meaning")
@@ -73,7 +73,7 @@ class Recipe:
         words = ["cafa-tui", "import", "--out", str(out)]
         words += [word for each in self.audio for word in ("--audio", str(each.path))]
         words += [word for name in _TEXTS if (value := getattr(self, name)) for word in (f"--{name}", str(value))]
-        return shlex.join(words + [word for pair in self.maps.items() for word in ("--map", "=".join(pair))])
+        return command_line(words + [word for pair in self.maps.items() for word in ("--map", "=".join(pair))])
 
     def as_toml(self, folder: Path) -> str:
         import tomli_w

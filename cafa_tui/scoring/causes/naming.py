@@ -96,7 +96,7 @@ CAUSES = {
     ),
 }
 FOR_THE_NLU_TEAM = ("form", "not_repeatable", "nlu")
-_GARBLED = 2 / 3
+_GARBLED = 0.6
 _LEAST_REPEATS = 3
 _TEENS_AND_TENS = [{f"1{digit}", f"{digit}0"} for digit in "3456789"]
 
@@ -228,12 +228,10 @@ def of_a_stretch(
         return Diagnosis("negation")
     if not heard and (stretch[0] == 0 or stretch[1] == len(pair.said_words)):
         return Diagnosis("start_lost" if stretch[0] == 0 else "end_lost")
-    wrong = sum(each[1] - each[0] for each, is_form in suspects.items() if not is_form)
-    if (
-        wrong >= 4
-        and wrong > _GARBLED * len(pair.said_words)
-        and not all(is_number(each, pair.language) for each in said)
-    ):
+    # A number that is wrong is one thing wrong, however many words it has.
+    lost = (word for each, is_form in suspects.items() if not is_form for word in pair.words(each)[0])
+    wrong = sum(not (is_number(word, pair.language) or word in known.CURRENCY_WORDS) for word in lost)
+    if wrong >= 4 and wrong > _GARBLED * len(pair.said_words):
         return Diagnosis("garbled")
     numbers = [any(is_number(each, pair.language) for each in side) for side in (said, heard)]
     if all(numbers) or (is_number(word, pair.language) if word else numbers[1]):

@@ -74,6 +74,19 @@ def read_cell(cell: str | None) -> tuple[Entity, ...] | None:
     return tuple(found)
 
 
+def fault_of(cell: str) -> str:
+    try:
+        read_cell(cell)
+    except BrokenCellError as error:
+        return str(error)
+    return ""
+
+
+def readable(expected: str, predicted: str) -> tuple[str, str]:
+    """If either cell is broken, the trial is as if it were not annotated."""
+    return ("", "") if fault_of(expected) or fault_of(predicted) else (expected, predicted)
+
+
 def _from_list(parsed: Any) -> Iterator[tuple[str, Any]]:
     """A list of `{entity|type|name, value|filler}`. Rasa's `role` tells a source from a destination."""
     for item in parsed or ():

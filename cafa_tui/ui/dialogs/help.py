@@ -1,4 +1,4 @@
-"""The help page: the rubric, what the screen's words mean, and every key."""
+"""The help page: what to do, the rubric, what the screen's words mean, and every key."""
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
@@ -9,6 +9,13 @@ from cafa_tui.policy import Policy
 from cafa_tui.reports.tables import COLOURS, TIER_STYLES, say, table
 from cafa_tui.ui.keys import SECTIONS
 
+_GOALS = {
+    "Label": "Read what was said and heard, and press 0 to 4. u undoes. Labels save themselves.",
+    "Report CIER": "Label every failure, or press S for a sample and stop when told. q prints the sentence.",
+    "Hold a meeting": "] turns the views. In Backlog, F opens a finding. In Changes, W waives and A approves. "
+    "m writes minutes.",
+    "Find out why": "enter opens a trial. p plays it, R proves the culprit, and E tries other words.",
+}
 _TERMS = {
     "ASR-IFR": "the share of trials that work as text and fail as audio, with its 95% interval",
     "WER": "misheard words for each word said",
@@ -20,7 +27,6 @@ _TERMS = {
     "• ×": "a masked digit, and one that differs; ••• is a masked word; v reveals them",
     "≠ ? *": "beside a tier: reviewers disagree; worth a second look; it has a note",
     "WER# CEER#": "where a backlog group would rank by that metric, and not by consequence",
-    "p": "the chance of so uneven a split of broke and fixed by luck alone; under 0.05 is unlikely",
     "from text": "read from the two texts by rules, not annotated; it never enters CEER",
     "in journal": "the label is safe, and goes into the run file in a moment",
 }
@@ -44,6 +50,7 @@ def help_page(policy: Policy, width: int) -> RenderableType:
         for title, section in SECTIONS.items()
     ]
     return Group(
+        _titled("What to do", table(["", ""], [(Text(goal, "bold"), steps) for goal, steps in _GOALS.items()])),
         _titled("Tiers: ask what would have happened to the caller", table(["Key", "Weight", "Rubric"], tiers)),
         Columns(keys, width=(width - 2) // 2) if width >= 130 else Group(*keys),
         _titled("Whose failure it is", table(["", ""], quadrants)),

@@ -24,7 +24,7 @@ from cafa_tui.review.session import Session
 from cafa_tui.ui.state.app_state import AppState
 from cafa_tui.ui.views.base import GridView, Navigator, Sample
 from cafa_tui.ui.widgets.grid import Column, Grid
-from cafa_tui.ui.widgets.lines import Lines, paragraph
+from cafa_tui.ui.widgets.lines import Lines, fit, paragraph
 
 
 class _Move(NamedTuple):
@@ -71,7 +71,7 @@ class ChangesView(GridView):
             sentences = [f"{self._verdict.next_step} {paired_sentence(self._verdict.paired)}", *self._verdict.remarks]
             sentences += map(waiver_sentence, self._verdict.waivers[-2:])
             paired = [line for each in sentences for line in paragraph(say(each), self.app.console, width)]
-            return [Text.assemble(" ", verdict_line(self._verdict)), *paired]
+            return [fit(Text.assemble(" ", verdict_line(self._verdict)), width - 1), *paired]
         if self.state.session.baseline:
             lines = [Text("Comparing with the baseline…")]
         else:

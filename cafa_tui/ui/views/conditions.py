@@ -23,6 +23,7 @@ from cafa_tui.ui.widgets.lines import Lines
 
 _MOST_VALUES = 300
 _SYMBOLS = {SPEECH: "S", DOWNSTREAM: "D", CONTEXT: "c", HEALTHY: "·", INCOMPLETE: "?"}
+_HEAT = {"L4": "bold black on red", "L3": "bold magenta", "L2": "yellow", "L1": "dim", "L0": "dim"}
 # The trials behind each figure, and the order that explains it.
 _BEHIND = {
     "asr_ifr": View(quadrant=SPEECH),
@@ -34,7 +35,7 @@ _BEHIND = {
 
 def _ends(name: str, width: int) -> str:
     """Conditions tend to start alike, so a long name keeps its end too."""
-    return name if len(name) <= width else f"{name[: (width - 1) // 2]}…{name[-(width // 2) :]}"
+    return name if len(name) <= width else f"{name[: (width - 2) // 2]}…{name[-((width + 1) // 2) :]}"
 
 
 class ConditionsView(GridView):
@@ -100,21 +101,22 @@ class ConditionsView(GridView):
 
     def _heat_columns(self, width: int) -> list[Column]:
         names = max([4, *(len(test) for test, _ in self._tests)])
-        each = max(min((width - min(names, 20) - 3) // max(len(self._groups), 1) - 1 - (width >= 150), 30), 6)
+        each = max(min(width * 3 // 5 // max(len(self._groups), 1) - 1, 16), 7)
+        rest = width - 4 - len(self._groups) * (each + 1 + (width >= 150))
         return [
-            Column("Test", min(names, 20)),
+            Column("Test", max(min(rest, 90), min(names, 20))),
             *(Column(_ends(self._title(group), each), each) for group in self._groups),
         ]
 
     def _heat_cells(self, place: int, columns: Sequence[Column]) -> list[Text]:
+        """Only the gravest are filled in, so that they stand out."""
         test, found = self._tests[place]
-        cells = [say(test)]
+        cells = [Text.assemble(say(test), " ", say(next(iter(found.values()))["said"][:200], "dim"))]
         for group, column in zip(self._groups, columns[1:], strict=False):
             worst = found.get(group["name"])
-            failed = worst and worst["attribution"] in (SPEECH, DOWNSTREAM)
             text = f" {_SYMBOLS[worst['attribution']]} {worst['tier'] or ''}" if worst else ""
-            colour = COLOURS.get(worst["attribution"], "") if worst else ""
-            cells.append(Text(text.ljust(column.width), f"bold black on {colour}" if failed else colour))
+            style = _HEAT.get(worst["tier"], COLOURS.get(worst["attribution"], "")) if worst else ""
+            cells.append(Text(text.ljust(column.width), style))
         return cells
 
     def replaced(self, old: Session) -> None:

@@ -72,10 +72,14 @@ class SqlView(GridView):
         columns = []
         for place, name in enumerate(self._result.columns):
             values = [row[place] for row in self._result.rows[:200]]
-            longest = max([cell_len(name), *(cell_len(cell(value)[:100]) for value in values)])
+            longest = max([cell_len(name), *(cell_len(cell(value)[:300]) for value in values)])
             numeric = any(isinstance(value, int | float) and not isinstance(value, bool) for value in values)
-            columns.append(Column(name, min(longest, max(width // 3, 30)), right=numeric))
-        return columns
+            columns.append(Column(name, longest, right=numeric))
+        # The widest give way, as far as it takes for all to fit or until they are too narrow to read.
+        room = width - 2 - len(columns) * (2 if width >= 150 else 1)
+        fitting = (most for most in range(width, 30, -1) if sum(min(each.width, most) for each in columns) <= room)
+        widest = next(fitting, 30)
+        return [each._replace(width=min(each.width, widest)) for each in columns]
 
     def _cells(self, row: int, _columns: Sequence[Column]) -> list[Text]:
         return [Text(cell(value), "dim" if value is None else "") for value in self._result.rows[row]]

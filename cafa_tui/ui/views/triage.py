@@ -79,7 +79,8 @@ class TriageView(TrialActions, GridView):
     def on_resize(self) -> None:
         width, height = self.app.size
         self._top.styles.height = top_height(self.state, width, height)
-        self._panes.styles.height = max(min(height // 4, 11), 7 if height >= 22 else 4)
+        least = 6 if self.state.session.file.widths["expected_entities_json"] else 5
+        self._panes.styles.height = min(height // 4 + 1, 9) if height >= 28 else least if height >= 22 else 4
 
     @property
     def marks(self) -> set[int]:

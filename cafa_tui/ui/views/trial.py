@@ -37,7 +37,11 @@ class TrialView(TrialActions):
     def _build(self, width: int) -> RenderableType:
         if self._shown is None:
             return "There is no trial here. Press esc."
-        parts = [evidence_sections(self._shown), context_sections(self._shown) if self._shown.siblings else "…"]
+        roomy = self.app.size.height >= 44
+        parts = [
+            evidence_sections(self._shown, roomy),
+            context_sections(self._shown, roomy) if self._shown.siblings else "…",
+        ]
         if width < _SIDE_BY_SIDE:
             return Group(*parts)
         both = Table.grid(expand=True, padding=(0, 3))

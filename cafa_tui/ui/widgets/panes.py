@@ -4,6 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from cafa_tui.reports.diffs import outcome_text, sentence, status_text
+from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, say
 from cafa_tui.reports.trial import label_sentence
 from cafa_tui.review.trials.suggestions import Suggestion
@@ -32,6 +33,7 @@ def _facts(trial: Trial, side: int, width: int, room: int) -> list[Text]:
     intent = trial.shown(("expected_intent", "predicted_intent")[side])
     wrong = side and intent != trial.shown("expected_intent") and not trial["audio_task_success"]
     left = Text.assemble(fit(Text("intent", "dim"), names), say(intent or "∅", "bold red" if wrong else ""))
+    left = left if trial["expected_intent"] or trial["predicted_intent"] else Text()
     verdict = outcome_text(outcome[0], trial[outcome[1]])
     if left.cell_len + verdict.cell_len >= width:
         verdict = outcome_text(outcome[0].split()[0], trial[outcome[1]])
@@ -81,13 +83,15 @@ def pane_lines(
         return []
     widths = [(width - 1) // 2 - 3, width - (width - 1) // 2 - 4]
     room = height - 2
-    most = max(room - 1 - min(len(_entity_rows(trial)), room // 2), 1)
+    most = max(
+        room - 1 - min(sum(bool(COSTS[row.status]) for row, _ in _entity_rows(trial)), room // 2 - (room < 5)), 1
+    )
     texts = [list(sentence(trial, side, most * (widths[side] - 4)).wrap(console, widths[side])) for side in (0, 1)]
     used = min(max(map(len, texts)), most)
     columns = []
     for side, lines in enumerate(texts):
         if len(lines) > used:
-            lines[used - 1] = Text.assemble(fit(lines[used - 1], widths[side] - 1), "…")
+            lines[used - 1] = Text.assemble(lines[used - 1][: widths[side] - 1], "…")
         lines = (lines + [Text()] * used)[:used] + _facts(trial, side, widths[side], room - used)
         columns.append([fit(line, widths[side]) for line in (lines + [Text()] * room)[:room]])
     audio = clickable(Text.assemble(("p", "bold blue"), " plays"), "play") if trial["audio_path"] else Text()
@@ -96,7 +100,12 @@ def pane_lines(
             filter(None, [clickable(Text.assemble(("v", "bold blue"), " reveals"), "reveal"), audio])
         )
     whose = Text(trial["attribution"], COLOURS.get(trial["attribution"], ""))
-    top = _edge("╭", Text("Said", "bold"), whose, "┬", widths[0] + 4)
+    said = Text("Said", "bold")
+    if (trial["risk_tier"] or "").strip().lower() in trial.session.policy.high_risk:
+        said.append(f": {trial.shown('risk_tier').strip().lower()} risk", "not bold yellow")
+    if said.cell_len + whose.cell_len > widths[0] - 3:
+        whose.plain = NAMES[trial["attribution"]]
+    top = _edge("╭", said, whose, "┬", widths[0] + 4)
     heard = Text("Heard", "bold")
     if cause := trial["failure_cause"]:
         sure = "proved" if trial["culprit_proved"] else "guess" if trial.culprits and trial.evidence.words[1] else ""

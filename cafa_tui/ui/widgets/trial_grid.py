@@ -128,10 +128,10 @@ class TrialGrid(Grid):
             Column("Condition", max(min(lengths["condition"], longest + 1), 10), "condition"),
             *([Column("Whose", 10, "attribution")] if width >= 110 else []),
             Column("WER", 6, "wer", right=True),
-            *([Column("CEER", 5, "ceer", right=True)] if lengths["expected_entities_json"] else []),
+            *([Column("CEER", 5, "ceer", right=True)] if lengths["expected_entities_json"] and width >= 95 else []),
             *(
                 [Column("Risk", min(max(lengths["risk_tier"], 5), 11 if wide else 6), "risk_tier")]
-                if lengths["risk_tier"]
+                if lengths["risk_tier"] and width >= 95
                 else []
             ),
             Column("What changed", 8, "word_errors", stretch=4),
