@@ -173,7 +173,7 @@ def compare(
     runs = [side for side in sides if isinstance(side, Session)]
     try:
         if len(runs) == 2:
-            both = Comparison(runs[0], runs[1], where, [each for each in ledger.waivers if each.holds])
+            both = Comparison(runs[0], runs[1], where, ledger.for_the_gate)
             verdict = both.verdict(limits, common_trials, slices)
             verdict.trials = {key: both.members(group, listed) for key, group in both.groups().items()}
         elif common_trials or where or slices:

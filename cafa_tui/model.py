@@ -21,6 +21,9 @@ EXPLANATIONS = {
     INCOMPLETE: "an outcome is unknown, so it enters no metric",
 }
 
+SEPARATOR = "\x1f"
+"""Joins the parts of a key. It is the unit separator, `chr(31)` in SQL."""
+
 TIERS = {"L0": "healthy", "L1": "benign", "L2": "entity", "L3": "task", "L4": "critical"}
 
 BY_MEANING = (

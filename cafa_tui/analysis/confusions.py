@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from cafa_tui.analysis.declaration import SEPARATOR, Analysis, Case
+from cafa_tui.analysis.declaration import Analysis, Case
 from cafa_tui.analysis.masks import is_plain
+from cafa_tui.model import SEPARATOR
 from cafa_tui.scoring.confusions import find_confusions
 from cafa_tui.scoring.evidence import Settings
 from cafa_tui.scoring.languages.registry import language_code

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import Editops
 
 from cafa_tui.db.store import Store
+from cafa_tui.model import SEPARATOR
 from cafa_tui.scoring.evidence import Evidence, Settings, evidence_of
 from cafa_tui.scoring.languages.registry import splitter
 from cafa_tui.scoring.words.alignment import editops
 
 _new = tuple.__new__  # half the cost of calling Case
-SEPARATOR = "\x1f"  # No cell has one left, once queries/staging/cases.sql has joined them.
 
 
 class Case(NamedTuple):

@@ -20,11 +20,15 @@ def _map_columns(path: Path, error: NotARunError, theme: str, encoding: str, lan
     """Returns the run that was made from another tool's results."""
     from cafa_tui.reports.imports import next_time
     from cafa_tui.review.importing import steps
+    from cafa_tui.review.importing.draft import Draft, run_made_from
     from cafa_tui.ui.mapping import MappingApp
 
     if not sys.stdin.isatty() or not error.cause.startswith((path.name, str(path))):
         raise shared.with_import_line(error, path, encoding, language)
-    draft = steps.Draft(path, encoding, language)
+    if made := run_made_from(path):
+        tell(f"Opening {made}, which was made from {path.name} and has its labels.")
+        return made
+    draft = Draft(path, encoding, language)
     recipe = MappingApp(draft, theme).run()
     if recipe is None:
         raise typer.Exit

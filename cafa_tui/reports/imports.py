@@ -15,8 +15,9 @@ def quadrant_counts(counts: Row) -> str:
     return ", ".join(f"{count_of(counts, name):,} {NAMES[name]}" for name in names)
 
 
-def next_time(recipe: Path) -> str:
-    return f"Next time: cafa-tui import --recipe {command_line([str(recipe)])} --audio NEW_RESULTS --out NEW.csv"
+def next_time(recipe: Path, needs_nlu: bool = False) -> str:
+    line = f"Next time: cafa-tui import --recipe {command_line([str(recipe)])} --audio NEW_RESULTS --out NEW.csv"
+    return f"{line} --nlu SPEC" if needs_nlu else line
 
 
 def _lines(summary: Summary, out: Path, recipe: Path | None) -> Iterator[str]:
@@ -34,7 +35,7 @@ def _lines(summary: Summary, out: Path, recipe: Path | None) -> Iterator[str]:
     yield f"Wrote {out}, with {counted(summary.counts['trials'], 'trial')}: {quadrant_counts(summary.counts)}."
     yield f"Open it: cafa-tui {command_line([str(out)])}"
     if recipe:
-        yield next_time(recipe)
+        yield next_time(recipe, summary.asked_nlu)
 
 
 def summary_lines(summary: Summary, out: Path, recipe: Path | None) -> list[str]:

@@ -66,7 +66,7 @@ def run_record(run: Release) -> Row:
 
 def finding_cells(standing: Standing) -> list[Text]:
     each = standing.finding
-    due = say(each.due + " !" * standing.is_overdue, "bold red" if standing.is_overdue else "")
+    due = say(f"{each.due} !" if standing.is_overdue else each.due, "bold red" if standing.is_overdue else "")
     status = Text(standing.status, _STATUS_STYLES[standing.status])
     return [
         Text(each.id),

@@ -73,7 +73,7 @@ def gather(session: Session, since: datetime | None, in_workspace: bool = False)
     findings, waivers, trend = [], [], []
     if in_workspace or has_decisions(folder):
         workspace = Workspace(folder, session.run.options)
-        findings, waivers = standings(workspace, name), [each for each in workspace.ledger.waivers if each.holds]
+        findings, waivers = standings(workspace, name), workspace.ledger.holding
         earlier = (run for run in workspace.runs(newest_first=True) if natural(run.name) <= natural(name))
         trend = marked([workspace.with_approval(run) for run in islice(earlier, _TREND)])
         if not baseline and (other := workspace.baseline_of(name)):

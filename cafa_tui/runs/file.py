@@ -17,6 +17,13 @@ PARQUET = (".parquet", ".pq")
 JOURNAL_ENDING = ".labels.sqlite"
 
 
+def way_to(path: Path, folder: Path) -> str:
+    """The path from the folder. On Windows, none leads from one drive to another."""
+    if path.absolute().anchor != folder.absolute().anchor:
+        return path.absolute().as_posix()
+    return Path(os.path.relpath(path, folder)).as_posix()
+
+
 def signature(status: os.stat_result) -> str:
     """Differs whenever the file has been written or replaced."""
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"

@@ -1,6 +1,7 @@
 """Reads a run file of any format into the store's `run` view."""
 
 import json
+import re
 
 from cafa_tui.db.store import Store, identifier, literal, sql
 from cafa_tui.errors import CafaError, NotARunError, RunChangedError
@@ -9,7 +10,7 @@ from cafa_tui.runs.checks import check_run
 from cafa_tui.runs.columns import OPTIONAL, RECOGNITION, REQUIRED, TIER
 from cafa_tui.runs.file import RunFile, signature
 from cafa_tui.runs.formats.registry import reader_of
-from cafa_tui.scoring.masking.prefilter import is_sensitive
+from cafa_tui.scoring.masking.prefilter import ASKED, is_sensitive, question_pattern
 
 
 def read_run(store: Store, file: RunFile, language: str, policy: Policy) -> None:
@@ -41,16 +42,37 @@ def _absent(file: RunFile) -> str:
     return "".join(f"null::text as {name}, " for name in OPTIONAL if name not in present)
 
 
+def _is_asked(store: Store, file: RunFile, policy: Policy) -> bool:
+    """Makes the table `asked`: the trials that answer a question about a secret, as "4821" does "Your PIN, please"."""
+    pattern = literal(question_pattern(policy.sensitive))
+    names = [
+        identifier(each.name) for each in file.columns if re.search("^expected_intent$|prompt|question", each.name)
+    ]
+    # Few prompts and intents differ, so each is searched once.
+    about = [
+        f"{name} in (from (select distinct {name} from cells) where asks_for({name}, {pattern}))" for name in names
+    ]
+    turns = "over (partition by test_id, condition order by try_cast(turn as double), trial_no)"
+    before = f"lag(asks_for(reference_text, {pattern})) {turns}"
+    queries = [f"select trial_no from cells where {condition}" for condition in about]
+    if file.has("turn"):
+        queries.append(f"select trial_no from cells qualify {before}")
+    if not queries:
+        return False
+    store.run(f"create table asked as {' union '.join(queries)}")
+    return bool(store.value("select count(*) from asked"))
+
+
 def _guarded(store: Store, file: RunFile, policy: Policy) -> str:
     """The cells of columns with a sensitive name, and those that are shaped like entities and may name a secret."""
     names = [column.name for column in file.columns if column.name not in REQUIRED + OPTIONAL + RECOGNITION]
-    if not names:
-        return "''"
-    shaped = store.rows(f"select bool_or(may_hold_entities(columns({literal(names)}))) from cells")[0]
+    shaped = store.rows(f"select bool_or(may_hold_entities(columns({literal(names)}))) from cells")[0] if names else ()
     pairs = []
     for name, is_shaped in zip(names, shaped, strict=True):
         cell, secret = identifier(name), is_sensitive(name, policy.sensitive)
         if secret or is_shaped:
             wanted = f"is_given({cell})" if secret else f"may_hold_entities({cell})"
             pairs.append(f"case when {wanted} then {literal(json.dumps(name) + ':')} || to_json({cell})::text end")
+    if _is_asked(store, file, policy):
+        pairs.append(f"case when trial_no in (from asked) then {literal(json.dumps(ASKED) + ':true')} end")
     return f"coalesce('{{' || nullif(concat_ws(',', {', '.join(pairs)}), '') || '}}', '')" if pairs else "''"

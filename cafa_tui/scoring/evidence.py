@@ -13,8 +13,8 @@ from cafa_tui.scoring.confusions import Confusion, arrow, find_confusions, maske
 from cafa_tui.scoring.entities.cells import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
 from cafa_tui.scoring.languages.registry import language_code, splitter
 from cafa_tui.scoring.masking.masks import HIDDEN, MaskedPair, Masks, hide_text, hide_wholly
-from cafa_tui.scoring.masking.prefilter import is_sensitive, prefilter
-from cafa_tui.scoring.masking.secrets import Secrets, annotated
+from cafa_tui.scoring.masking.prefilter import ASKED, is_sensitive, prefilter
+from cafa_tui.scoring.masking.secrets import Secrets, annotated, numbers_in
 from cafa_tui.scoring.meaning.lexicon import Lexicon
 from cafa_tui.scoring.words.alignment import Stretch, align, editops
 from cafa_tui.scoring.words.splitting import Word, compose, locate, split
@@ -64,6 +64,7 @@ class Evidence:
     ) -> None:
         """`guarded` is a JSON object of the trial's other columns that may hold a secret."""
         self._guarded: dict[str, str] = json.loads(guarded) if guarded else {}
+        self._is_asked = self._guarded.pop(ASKED, False)
         self.texts = said, heard
         self.words = splitter(language)(said), splitter(language)(heard)
         self._written_cells = expected, predicted
@@ -85,6 +86,8 @@ class Evidence:
     def _secret_values(self) -> Iterator[str]:
         sensitive = self.settings.sensitive
         yield from annotated((self.cells[0] or ()) + (self.cells[1] or ()), sensitive)
+        if self._is_asked:
+            yield from numbers_in(self.texts, self.language)
         for name, cell in self._guarded.items():
             if is_sensitive(name, sensitive):
                 yield cell

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sys
 import threading
 from collections import Counter
@@ -47,7 +48,7 @@ def _understanding(reply: Any) -> Answer:
     intent, entities, success = reply.get("intent"), reply.get("entities"), reply.get("success")
     if isinstance(intent, dict):
         entities = entities or intent.get("slots")
-        intent = intent.get("name", intent.get("displayName", []))
+        intent = intent.get("displayName", intent.get("name", []))
     if not isinstance(intent, str | int | None) or success not in (None, True, False):
         raise CallError("answered with an intent that is no name, or a success that is neither true nor false")
     try:
@@ -109,7 +110,7 @@ class Asker:
     def call(self, question: Question) -> Answer:
         """One call, which is not remembered. Raises CallError."""
         field, read = ("text", _understanding) if self.system.role == NLU else ("audio_path", _transcript)
-        answer = read(self.system.transport.call({field: question.about, "language": question.language}))
+        answer = self.system.transport.call({field: question.about, "language": question.language}, read)
         # JSON can carry half a character, which no file can hold.
         return Answer(*(part and part.encode(errors="replace").decode() for part in answer))
 
@@ -119,10 +120,12 @@ class Asker:
         try:
             answer = self.call(question)
         except CallError as error:
+            # An error may quote the text, in which a misheard "pen is 4821" is no longer known for a secret.
+            cause = re.sub(re.escape(question.about or "\0"), "…", str(error), flags=re.IGNORECASE)
             with self._lock:
                 self._answers[key], self.calls = None, self.calls + 1
                 self._down += error.is_down
-                self._faults[hide_text(str(error)[:200], SENSITIVE)] += 1
+                self._faults[hide_text(cause[:200], SENSITIVE)] += 1
             return
         with self._lock:
             self._answers[key], self.calls, self._down = answer, self.calls + 1, 0

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
@@ -52,7 +53,8 @@ def _headers(calling: Calling, role: str) -> dict[str, str]:
 def _function(spec: str) -> Callable[[Request], object]:
     sys.path.append(str(Path.cwd()))
     try:
-        function = resolve_name(spec.removeprefix("py:"))
+        with redirect_stdout(sys.stderr):
+            function = resolve_name(spec.removeprefix("py:"))
     except (Exception, SystemExit) as error:
         remedy = "Write py:module:function, for a module that is installed or is in this folder."
         raise CafaError(f"{spec} cannot be loaded: {type(error).__name__}: {error}.", remedy) from error
@@ -67,9 +69,9 @@ def _command(spec: str) -> list[str]:
         words = shlex.split(spec[4:].replace("\\", "\\\\") if os.name == "nt" else spec[4:])
     except ValueError as error:
         raise CafaError(f"The command cannot be read: {error}.", "Quote it as a shell would.") from error
-    if not words or not shutil.which(words[0]):
+    if not (program := words and shutil.which(words[0])):
         raise CafaError(f"The program {''.join(words[:1])!r} was not found.", "No shell runs it, so name the program.")
-    return words
+    return [program, *words[1:]]  # Windows starts npx.cmd only by its whole name.
 
 
 def connect(calling: Calling, role: str) -> System:

@@ -56,7 +56,8 @@ def _decoded(data: bytes) -> object:
 
 
 class Transport:
-    def call(self, request: Request) -> object:
+    def call(self, request: Request, read: Callable[[object], T]) -> T:
+        """`read` makes an answer of the reply, or raises CallError."""
         raise NotImplementedError
 
     def close(self) -> None:
@@ -67,9 +68,9 @@ class Function(Transport):
     def __init__(self, function: Callable[[Request], object], timeout: float) -> None:
         self._function, self._timeout = function, timeout
 
-    def call(self, request: Request) -> object:
+    def call(self, request: Request, read: Callable[[object], T]) -> T:
         try:
-            return within(self._timeout, lambda: self._function(request))
+            return read(within(self._timeout, lambda: self._function(request)))
         except CallError:
             raise
         except (Exception, SystemExit) as error:
@@ -115,13 +116,13 @@ class Command(Transport):
             process.stdin.flush()
         return process.stdout.readline(ANSWER_LIMIT)
 
-    def call(self, request: Request) -> object:
+    def call(self, request: Request, read: Callable[[object], T]) -> T:
         last_words = ""
         for _ in range(2):
             process = self._take()
             try:
                 if line := within(self._timeout, lambda: self._exchange(process, request)):  # noqa: B023
-                    answer = _decoded(line)
+                    answer = read(_decoded(line))
                     self._idle.append(process)
                     return answer
             except CallError:
@@ -158,7 +159,7 @@ class Server(Transport):
         with self._client.stream("POST", self._url, **body) as reply:
             return reply.status_code, reply.headers.get("Retry-After", ""), next(reply.iter_bytes(ANSWER_LIMIT), b"")
 
-    def call(self, request: Request) -> object:
+    def call(self, request: Request, read: Callable[[object], T]) -> T:
         import httpx
 
         for pause in (*_RETRY_PAUSES, None):
@@ -171,7 +172,7 @@ class Server(Transport):
                 failure = CallError(f"could not be reached ({type(error).__name__})", is_down=True)
             else:
                 if status < 300:
-                    return _decoded(data)
+                    return read(_decoded(data))
                 failure = CallError(f"returned HTTP {status}", is_down=status in (401, 403, 404, 429, 502, 503))
                 if status < 500 and status != 429:
                     break

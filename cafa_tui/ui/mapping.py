@@ -12,7 +12,7 @@ from cafa_tui.model import BY_MEANING, Table
 from cafa_tui.reports.imports import quadrant_counts
 from cafa_tui.reports.tables import say
 from cafa_tui.reports.text import counted
-from cafa_tui.review.importing.steps import Draft, Recipe
+from cafa_tui.review.importing.draft import Draft, Recipe
 from cafa_tui.ui import themes
 from cafa_tui.ui.widgets.grid import Column, Grid
 from cafa_tui.ui.widgets.lines import Lines, fit, paragraph

@@ -9,12 +9,12 @@ with everywhere as (
 
 here as (
     select
-        name, group_name as value, count(*) / sum(count(*)) over fix as share,
+        members.name, group_name as value, count(*) / sum(count(*)) over fix as share,
         count(distinct test_id) as hits, sum(count(distinct test_id)) over fix as draws
     from chosen_trials
     join members using (trial_no)
-    group by name, group_name
-    window fix as (partition by name)
+    group by members.name, group_name
+    window fix as (partition by members.name)
 ),
 
 -- The likelihood-ratio statistic of a binomial share.

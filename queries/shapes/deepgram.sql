@@ -1,6 +1,6 @@
 -- Title: Deepgram's JSON
 -- Input: docs
--- When: bool_and(json_exists(json, '$.results.channels[0].alternatives'))
+-- When: bool_or(json_exists(json, '$.results.channels[0].alternatives'))
 -- The caller is taken to be on the first channel.
 select
     file_name as test_id,
@@ -13,3 +13,4 @@ select
     alternatives_of([json -> '$.results.channels[0]']) as asr_alternatives,
     json_merge_patch(json, '{"results": null, "metadata": null}') as record
 from docs
+where json_exists(json, '$.results')  -- An error reply is no result, which leaves its test incomplete.

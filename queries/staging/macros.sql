@@ -67,6 +67,8 @@ end;
 
 create macro may_hold_entities(cell) as ascii(cell) in (91, 123) or contains(cell, '=');
 
+create macro asks_for(cell, pattern) as regexp_matches(lower(regexp_replace(cell, '([a-z])([A-Z])', '\1 \2', 'g')), pattern);
+
 create macro unseparated(cell) as if(contains(cell, chr(31)), replace(cell, chr(31), ' '), cell);
 create macro separated(joined) as string_split(joined, chr(31));
 

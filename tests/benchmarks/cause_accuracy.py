@@ -10,7 +10,7 @@ import sys
 import cafa_tui
 from cafa_tui.analysis.causes import CAUSES, examine
 from cafa_tui.model import Calling
-from cafa_tui.review.running.paths import outcomes
+from cafa_tui.review.running.both_paths import outcomes
 from cafa_tui.scoring.causes.suspects import repaired
 from cafa_tui.systems.asking import Asker, Question
 

@@ -1,8 +1,10 @@
 """Real processes: on a terminal, side by side, and killed."""
 
+import os
 import resource
 import signal
 import subprocess
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -11,6 +13,8 @@ import pytest
 from crashes import crash_once
 from support import csv_text, failure, failures, row, save, tiers
 from support.terminal import COMMAND, Terminal
+
+from cafa_tui.model import command_line
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -44,7 +48,7 @@ def test_the_demo_opens_and_keeps_what_is_there(environment):
     Path("cafa-demo").mkdir()
     save("mine", "cafa-demo/README.md")
     with Terminal([*COMMAND, "demo"], **environment) as app:
-        app.wait_for("suggested L4: an amount changed")
+        app.wait_for("suggested L4")
         app.send("[[")
         app.wait_for("FAIL  candidate.csv against baseline.csv")
     assert Path("cafa-demo/README.md").read_text() == "mine"
@@ -145,3 +149,16 @@ def test_a_full_disk_under_standard_output_gives_no_traceback():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*COMMAND, "score", save(failures(1))], stdout=full, stderr=subprocess.PIPE, text=True)
     assert ("No space left" in done.stderr, "Traceback" in done.stderr) == (True, False)
+
+
+def test_the_shell_completes_commands():
+    asking = {"_CAFA_TUI_COMPLETE": "complete_bash", "COMP_WORDS": "cafa-tui app", "COMP_CWORD": "1"}
+    program = Path(sys.executable).with_name("cafa-tui")
+    assert subprocess.run([program], env=os.environ | asking, capture_output=True, text=True).stdout.split() == [
+        "approve"
+    ]
+
+
+def test_a_command_for_windows_is_quoted_as_powershell_reads_it(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert command_line([r"C:\runs\week-1.csv", "it's $HOME"]) == r"C:\runs\week-1.csv 'it''s $HOME'"

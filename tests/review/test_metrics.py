@@ -72,14 +72,14 @@ def test_group_by_and_where(cli):
 
 
 def test_meaning_is_added_on_request_and_names_other_languages(cli):
-    rows = [row("A", "pay twenty dollars", "Pay $20.", language="en-US"), row("B", "ja", "nein", language="de")]
+    rows = [row("A", "pay twenty dollars", "Pay $20.", language="en-US"), row("B", "ndiyo", "hapana", language="sw")]
     assert "semantic_wer" not in cli("score", save(rows)).json
     result = cli("score", "run.csv", "--meaning", "--out", "out")
     assert (result.json["semantic_wer"], result.json["ceer"]) == (0, None)
     assert "not analysed" in result.err
-    english, german = read("out/scored_trials.csv")
+    english, swahili = read("out/scored_trials.csv")
     assert json.loads(english["transcript_text_entities"])["amount"] == ["20 USD"]
-    assert german["semantic_wer"] == ""
+    assert swahili["semantic_wer"] == ""
 
 
 def test_worker_processes_give_the_same_results(cli, monkeypatch):

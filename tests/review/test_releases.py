@@ -184,3 +184,33 @@ async def test_a_meeting_in_the_app(cli):
         await app.type("j", "enter")
         assert app.app.state.session.file.name == "week-1.csv" and "All trials" in app.text
     assert cli("approve", "week-2.csv", "--check").code == 0
+
+
+def test_failures_that_a_waiver_let_into_the_baseline_count_again_when_it_runs_out(cli):
+    cli("approve", week(1), *ANA)
+    cli("waive", week(2, "look my card"), *LOCK, "--until", "2999-01-01", "--reason", "soon", *ANA)
+    assert cli("approve", "week-2.csv", *ANA).code == 0
+    assert cli("compare", "--candidate", week(3, "love my card")).code == 0
+    save(Path(FILE_NAME).read_text().replace("2999", "2020"), FILE_NAME)
+    result = cli("compare", "--candidate", "week-3.csv")
+    assert result.code == 2 and "Expired waivers" in result.out
+    assert [each["verdict"] for each in cli("trend", ".", "--json").json] == [None, "PASS", "FAIL"]
+    assert cli("approve", week(3), *ANA).code == 0
+
+
+def test_neither_a_name_nor_the_run_itself_gives_an_easier_baseline(cli):
+    cli("approve", week(1, "look my card"), *ANA), cli("approve", week(2), *ANA)
+    for options in (), ("--baseline", "week-1b.csv"):
+        assert cli("approve", week("1b", "love my card"), *options, *ANA).code == 2
+    assert cli("compare", "--candidate", "week-2.csv", "--json").json["baseline"] == "week-1.csv"
+
+
+def test_nothing_passes_against_an_approved_run_that_has_changed(cli):
+    cli("approve", week(1), *ANA)
+    week(1, "look my card"), week(2, "look my card")
+    assert [each["verdict"] for each in cli("trend", ".", "--json").json] == [None, None]
+
+
+def test_an_approved_run_may_have_any_name(cli):
+    cli("approve", week(1).rename("week-1.txt"), *ANA)
+    assert cli("approve", week(2, size=60, asr_version="2"), *ANA).code == 0

@@ -1,13 +1,16 @@
 import gzip
 import json
+import os
 import shutil
+import time
 from pathlib import Path
 
 import openpyxl
 import pytest
 from support import ROOT, failure, read, row, save, tiers
 
-from cafa_tui.review.importing.steps import Draft, run_import
+from cafa_tui.review.importing.draft import Draft, run_made_from
+from cafa_tui.review.importing.steps import run_import
 from cafa_tui.ui.mapping import MappingApp
 
 SUITE = "test_id,reference_text,expected_intent\nA,pay my bill,pay\nB,lock my card,lock\n"
@@ -281,3 +284,45 @@ async def test_a_vendors_workbook_is_mapped_on_screen_and_next_weeks_remembers(c
     run_import(app.return_value, draft.out)
     assert read("week-1-run.csv")[0]["asr_transcript"] == "my pen is 4821"
     assert Draft(Path("week-2.xlsx")).recipe.maps["asr_transcript"] == "Engine"
+
+
+def test_one_clips_json_is_known_by_its_name_and_an_error_reply_is_no_result(imported):
+    Path("noisy").mkdir()
+    save(json.dumps(CLIPS["deepgram"]), "noisy/B.json"), save('{"err_code": "Bad Request"}', "noisy/A.json")
+    for source in "noisy", "noisy/B.json":
+        assert imported("--audio", source, "--judge", "meaning", "--overwrite", text="", audio="").code == 0
+        assert [(each["asr_transcript"], each["audio_task_success"]) for each in read()[:2]] == [
+            ("", "missing"),
+            ("look my card", "0"),
+        ]
+
+
+def test_an_id_in_json_stays_as_it_is_written(cli):
+    save("test_id,reference_text\n1.1,balance\n1.10,agent\n", "s.csv")
+    save('{"test_id": 1.10, "asr_transcript": "agent"}\n{"test_id": 1.1, "asr_transcript": "balance"}\n', "a.jsonl")
+    cli("import", "--suite", "s.csv", "--audio", "a.jsonl", "--judge", "meaning", "--out", "run.csv")
+    assert [each["asr_transcript"] for each in read()] == ["balance", "agent"]
+
+
+def test_entities_on_the_text_path_alone_are_refused(cli):
+    save("test_id,reference_text,expected_intent,expected_entities_json\nA,pay fifty,pay,amount=50\n", "s.csv")
+    save("test_id,intent,entities\nA,pay,amount=50\n", "t.csv")
+    save("test_id,asr_transcript,intent,slots\nA,pay fifteen,pay,amount=15\n", "a.csv")
+    line = "import", "--suite", "s.csv", "--text", "t.csv", "--audio", "a.csv", "--out", "run.csv"
+    assert "--map audio.entities=COLUMN" in cli(*line).err
+    assert cli(*line, "--map", "audio.entities=slots", "--json").json["speech_attributable_count"] == 1
+
+
+def test_a_recipe_written_by_hand_is_never_replaced(imported):
+    own = save('# Ours\nsuite = "other.csv"\n', "run.recipe.toml")
+    assert "written by hand" in imported().err and own.read_text().startswith("# Ours")
+
+
+def test_a_file_that_was_mapped_leads_to_its_run_until_it_is_saved_again():
+    path = save("Case,Utterance,Heard,Text pass,Audio pass\nA,lock it,look it,1,0\n", "vendor.csv")
+    draft = Draft(path)
+    assert run_made_from(path) is None
+    run_import(draft.recipe, draft.out)
+    assert run_made_from(path) == draft.out
+    os.utime(path, (time.time() + 5,) * 2)
+    assert run_made_from(path) is None

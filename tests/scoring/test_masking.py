@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import failure, running, sample, save
+from support import failure, row, running, sample, save
 
 from cafa_tui.policy import SENSITIVE
 from cafa_tui.scoring.masking.masks import hide_text
@@ -318,3 +318,24 @@ async def test_planted_secrets_show_in_no_command_and_no_view(cli, seed):
             await app.type(key)
             texts.append(app.text)
     assert [line for line in {line for text in texts for line in text.splitlines()} if leak.search(line)] == []
+
+
+@pytest.mark.parametrize(
+    ("before", "more"),
+    [
+        ("i want to reset my pin", {}),
+        ("my card number is 4111 1111", {}),
+        ("hello", {"expected_intent": "ProvidePin"}),
+        ("hello", {"bot_prompt": "Please say your CVV."}),
+    ],
+)
+def test_the_answer_to_a_question_about_a_secret_is_hidden(cli, before, more):
+    turns = [(before, {}), ("four eight two one", more), ("room 3377", {}), ("my pin", {}), ("send 250 dollars", {})]
+    blank = dict.fromkeys(more, "")
+    rows = [row("A", said=said, heard=said, turn=at) | blank | own for at, (said, own) in enumerate(turns, 8)]
+    rows[1]["asr_transcript"] = "4829"
+    run = save(rows[::-1])
+    shown = cli("sql", run, "select reference_text, asr_transcript from trials").out
+    assert "3377" in shown and "250" in shown
+    for out in shown, cli("show", run, "A").out:
+        assert "eight" not in out and "4829" not in out

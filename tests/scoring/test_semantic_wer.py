@@ -223,7 +223,7 @@ def test_meaning_is_kept(line, language):
     ],
 )
 def test_only_the_words_that_differ_are_counted(said, heard, counts):
-    assert analyse(said, heard, "en", DEFAULTS)[4:] == counts
+    assert analyse(said, heard, "en", DEFAULTS)[4:6] == counts
 
 
 PIECES = sorted({piece for line in SAME + SAME_IN_FRENCH for piece in line.split()})

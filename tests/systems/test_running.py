@@ -18,7 +18,7 @@ from support import COMMAND, ROOT, failure, read, row, running, sample, save
 import cafa_tui
 from cafa_tui.analysis.causes import CAUSES, examine
 from cafa_tui.model import Calling
-from cafa_tui.review.running.paths import outcomes
+from cafa_tui.review.running.both_paths import outcomes
 from cafa_tui.scoring.causes.suspects import repaired
 from cafa_tui.systems.asking import Asker, Question
 
@@ -238,3 +238,19 @@ async def test_the_what_if_answers_as_one_types_and_r_proves():
         assert "It would pass" in app.text
         await app.type("escape", "R")
         assert "(proved by replay)" in app.text
+
+
+def test_a_stray_line_puts_no_answer_out_of_step(imported):
+    imported("--nlu", program('print(json.dumps({"level": "info"}))'), "--jobs", "1")
+    assert [(each["text_control_pass"], each["audio_task_success"]) for each in read()] == [("1", "error"), ("1", "1")]
+
+
+def test_speech_is_not_blamed_on_an_answer_that_cannot_be_had_again(imported):
+    imported("--nlu", program('if open("asked").read().count("look") > 1: sys.exit()'))
+    assert audio_outcomes() == ["not repeatable", "1"]
+
+
+def test_an_error_does_not_quote_the_text_and_a_noisy_module_spoils_no_json(imported):
+    save("print('hi')\ndef parse(text):\n    assert 'look' not in text, text\n    return 'lock', {}", "noisy_nlu.py")
+    result = imported("--nlu", "py:noisy_nlu:parse", "--json")
+    assert result.json["incomplete_count"] == 1 and "AssertionError" in result.err and "look" not in result.err

@@ -158,7 +158,7 @@ async def test_help_the_palette_and_themes():
     save(mixed())
     async with running() as app:
         await app.type("?")
-        assert "Money, security or consent" in app.text
+        assert app.text.index("What to do") < app.text.index("what would have happened to the caller")
         await app.type("4", "escape", "ctrl+p", "=label l2", "enter", "T")
         assert app.app.theme == "light"
         await app.type("q")
@@ -290,7 +290,7 @@ async def test_a_large_run_is_not_turned_into_objects():
     save(failures(30_000))
     async with running() as app:
         await app.type("end", "4", "pageup")
-        assert "29,994 of 30,000" in app.text
+        assert "29,993 of 30,000" in app.text
         assert "WER 33.3%" in app.text
         assert sum(map(len, app.app.main.triage.trials._pages.values())) < 200
 
@@ -324,3 +324,22 @@ async def test_quitting_waits_for_the_minutes_and_says_what_to_report():
         "1 label saved in run.csv.",
         "CIER is between 0.000 and 1.000, with 20,999 failures left to label.",
     ]
+
+
+async def test_a_broken_entity_cell_in_a_large_run_is_named_and_the_app_carries_on():
+    rows = [failure(f"T{n}", expected={"card": "debit"}, found={"card": "credit"}) for n in range(30_000)]
+    rows[29_000]["expected_entities_json"] = '{"card": '
+    save(rows)
+    async with running() as app:
+        await app.until(lambda: any("T29000" in notice for notice in app.app.state.notices))
+        await app.type("4")
+        await app.until(lambda: "29,999 entities" in app.text)
+
+
+async def test_a_ledger_from_a_newer_version_does_not_close_the_app():
+    save(mixed())
+    async with running() as app:
+        save('{"format": 9}\n', "cafa-decisions.jsonl")
+        await app.until(lambda: "newer cafa-tui" in " ".join(app.app.state.notices))
+        await app.type("4", "q")
+    assert "L4" in tiers()

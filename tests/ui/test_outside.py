@@ -185,12 +185,12 @@ async def test_the_verdict_and_the_labels_to_carry_follow_the_baseline():
     save(failures(3), "old.csv")
     async with running(baseline="old.csv") as app:
         await app.type("[", "[")
-        assert ("0 broke" in app.text, "ASR-IFR" in app.lines[1]) == (True, False)
+        assert ("0 Broke" in app.text, "ASR-IFR" in app.lines[1]) == (True, False)
         subprocess.run([*COMMAND, "label", "old.csv", "L4", "--trial", "T0", "--reviewer", "ben"], check=True)
         await app.until(lambda: "1 Labels to carry over" in app.text)
         save("test_id,half written", "old.csv")
         await app.until(lambda: "The baseline changed" in app.complaint)
         assert len(app.app.state.notices) == 1
         save([each | {"audio_task_success": 1} for each in failures(3)], "old.csv")
-        await app.until(lambda: "3 broke" in app.text)
+        await app.until(lambda: "3 Broke" in app.text)
         assert ("ASR-IFR" in app.lines[1], app.app.state.notices) == (True, [])

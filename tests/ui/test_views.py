@@ -96,5 +96,4 @@ async def test_long_numbers_are_whole_at_80_columns():
         await app.type("]", "g", "g", "g", "g")
         await app.until(lambda: re.search(r"T0 .* 10100 ", app.text))
         await app.type("]", "]")
-        await app.until(lambda: "counting tests" in app.text)
-        assert "p under 1e-300," in " ".join(app.text.split())
+        await app.until(lambda: "10,100 broke and 0 were fixed, which is beyond chance" in " ".join(app.text.split()))

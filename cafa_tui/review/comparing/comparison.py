@@ -48,11 +48,13 @@ class Comparison:
     """Two runs. Their trials are paired when that is first needed."""
 
     def __init__(self, baseline: Session, candidate: Session, where: str = "", waivers: Sequence[Waiver] = ()) -> None:
-        """Waived tests are left out of both sides."""
+        """Waived tests are left out of both sides. Those of an expired waiver must no longer fail."""
         self.baseline, self.candidate, self.where, self.waivers = baseline, candidate, where, waivers
-        if waivers:
-            with_turns = min((baseline, candidate), key=lambda side: side.file.has("turn"))
-            waived = among_tests(with_turns, (test for each in waivers for test in each.tests))
+        if tests := [test for each in waivers if each.holds for test in each.tests]:
+            if baseline.file.has("turn") and candidate.file.has("turn"):
+                waived = among_tests(candidate, tests)
+            else:
+                waived = among_tests(candidate if baseline.file.has("turn") else baseline, (test[:2] for test in tests))
             self.where = f"{checked_condition(candidate, where)} and not {waived}"
         self._pairs: Pairs | None = None
         self._pairing = threading.Lock()
@@ -139,6 +141,18 @@ class Comparison:
             *self.candidate.table(f"select count(*), count(*) filter (by_hand) from ({query}) where {shared}").rows[0]
         )
 
+    def _overdue(self) -> Group:
+        tests = (test for each in self.waivers if not each.holds for test in each.tests)
+        within = checked_condition(self.candidate, self.where)
+        return Group("no longer waived", f"is_failure and {among_tests(self.candidate, tests)} and {within}")
+
+    def _expired_waivers(self) -> list[Check]:
+        if all(each.holds for each in self.waivers):
+            return []
+        return gate.expired_waivers(
+            self.candidate.value(f"select count(*) from trials where {self._overdue().condition}")
+        )
+
     def _remarks(self, versions: dict[str, dict[str, list[str]]]) -> list[str]:
         remarks, files = [], [side.file.real for side in (self.baseline, self.candidate)]
         with suppress(OSError):
@@ -170,12 +184,13 @@ class Comparison:
             gate.same_suite(pairs.sizes, paired["shared"], common, pairs.rewritten),
             *gate.same_judging(inferred),
             *self._edited_outcomes(),
+            *self._expired_waivers(),
             *gate.judge(before, after, of_trials, limits, policy.owners),
         ]
         versions = {"baseline": versions_of(baseline), "candidate": versions_of(candidate)}
         names = baseline.file.name, candidate.file.name
         verdict = Verdict(*names, checks, policy.custom_weights, paired, versions, self._remarks(versions))
-        verdict.waivers = list(map(self._waived, self.waivers))
+        verdict.waivers = [self._waived(each) for each in self.waivers if each.holds]
         return verdict
 
     def _waived(self, waiver: Waiver) -> Row:
@@ -194,6 +209,7 @@ class Comparison:
             "Text control": self._group(
                 "newly failing as text", f"was in {_TEXT_PASSES} and now not in {_TEXT_PASSES}"
             ),
+            "Expired waivers": self._overdue(),
             "CEER": self._group("new entity errors", "more_entity_errors"),
             "CIER": Group("failures", "is_failure"),
             "Incomplete": Group("incomplete", "attribution = 'INCOMPLETE'"),

@@ -196,6 +196,11 @@ def _same_method(baseline: Row, candidate: Row) -> list[Check]:
     return [Check("Same method", INVESTIGATE, detail=BY_MEANING)] if candidate.get("judged_by") else []
 
 
+def expired_waivers(failing: int) -> list[Check]:
+    detail = f"{failing:,} still fail, and their waiver has run out. Mend them, or waive them again."
+    return [Check("Expired waivers", FAIL, candidate=failing, limit=0, detail=detail)] if failing else []
+
+
 def edited_outcomes(count: int, by_hand: int) -> list[Check]:
     """`by_hand` are those whose tier is still in its cell, while the system's answer has not changed."""
     detail = (

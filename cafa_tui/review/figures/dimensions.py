@@ -12,7 +12,6 @@ from cafa_tui.scoring.masking.prefilter import is_sensitive
 _FEW = 8
 _RANGES = 5
 _AN_IDENTIFIER = 10**8
-SEPARATOR = "\x1f"
 
 
 class Dimension(NamedTuple):

@@ -1,6 +1,5 @@
 """The backlog of fixes: what each would win, where it concentrates, and what to hand to an engineer."""
 
-import os
 from pathlib import Path
 
 from cafa_tui.db.store import identifier, literal, sql
@@ -11,6 +10,7 @@ from cafa_tui.review.figures.groups import LIMIT, backlog, grouping_columns
 from cafa_tui.review.figures.metrics import chosen_trials, group_titles
 from cafa_tui.review.session import Session
 from cafa_tui.runs.columns import EVIDENCE, RECOGNITION, TIER
+from cafa_tui.runs.file import way_to
 from cafa_tui.scoring.causes.naming import CAUSES, FOR_THE_NLU_TEAM
 from cafa_tui.spreadsheets import as_csv
 
@@ -88,7 +88,7 @@ def write_suite(session: Session, path: Path, where: str) -> int:
     """One row for each failing test. It is to be spoken and judged, so like a run it is not masked."""
     names = list(filter(session.file.has, _OF_A_SUITE))
     firsts = ", ".join(f"arg_min({name}, trial_no) as {name}" for name in map(identifier, names))
-    way = Path(os.path.relpath(session.file.path.parent, path.parent)).as_posix()
+    way = way_to(session.file.path.parent, path.parent)
     prefix = f"if(regexp_matches(audio_path, '^(/|\\w+:)'), '', {literal('' if way == '.' else way + '/')})"
     found = session.table(
         f"select {firsts}, arg_min({prefix} || nullif(audio_path, ''), "

@@ -6,8 +6,8 @@ from cafa_tui.analysis.declaration import Analysis
 from cafa_tui.analysis.meanings import MEANINGS
 from cafa_tui.analysis.scores import SCORES
 from cafa_tui.db.store import sql
-from cafa_tui.model import OVERALL, Row, Table
-from cafa_tui.review.figures.dimensions import CONDITION, SEPARATOR, Dimension
+from cafa_tui.model import OVERALL, SEPARATOR, Row, Table
+from cafa_tui.review.figures.dimensions import CONDITION, Dimension
 from cafa_tui.review.masked_results import masked_table
 from cafa_tui.review.session import Session
 from cafa_tui.scoring.languages.registry import language_code
@@ -55,7 +55,7 @@ def measure(
     for row in whole, *groups:
         row |= dict.fromkeys(_ESTIMATED)
     whole |= _estimate(session, whole, chosen, slots)
-    further = ["intervals", *(["conversations"] if session.file.has("turn") else [])] if interval else []
+    further = ["asr_ifr_interval", *(["conversations"] if session.file.has("turn") else [])] if interval else []
     for name in further:
         found = session.store.table(session.scoped(sql(f"metrics/{name}"), chosen_trials=chosen))
         by_name = {row["name"]: row for row in found.records()}

@@ -11,7 +11,7 @@ from cafa_tui.db.store import QueryError, Store, literal, sql
 from cafa_tui.errors import CafaError
 from cafa_tui.model import BY_MEANING, ROW_LIMIT, WORD_LIMIT, Progress, Row
 from cafa_tui.policy import Policy
-from cafa_tui.review.running.paths import run_paths
+from cafa_tui.review.running.both_paths import run_paths
 from cafa_tui.runs.importing.joining import Matched, join_sides
 from cafa_tui.runs.importing.mapping import AUDIO, SUITE, TEXT, Side, map_sides
 from cafa_tui.runs.importing.recipe import JUDGES, Recipe
@@ -36,6 +36,7 @@ class Summary:
     counts: Row
     """Trials, and those in each quadrant."""
     notices: list[str]
+    asked_nlu: bool = False
 
 
 def _meaning_kept(pairs: list[tuple[int, str, str, str]], lexicon: Lexicon) -> list[tuple[int, str]]:
@@ -87,6 +88,14 @@ def count_trials(store: Store, notices: list[str]) -> Row:
             " ".join(notices) or "Map a column of pass and fail, or an expression such as audio.passed=Score > 0.",
         )
     return counts
+
+
+def _lacks(side: Side, name: str, meaning: str, other_way: str = "") -> CafaError:
+    return CafaError(
+        f"{side.source.name} has no {name}: {meaning}.",
+        f"Name its column with --map {name}=COLUMN{other_way}. Its columns are: "
+        f"{', '.join(side.source.headings)[:400]}.",
+    )
 
 
 class Importer:
@@ -141,26 +150,18 @@ class Importer:
         else:
             self._judge_paths(by_entities)
         notices = nlu.notices if nlu else [BY_MEANING] if recipe.judge == "meaning" else []
-        return Summary(matches, count_trials(store, notices), notices)
+        return Summary(matches, count_trials(store, notices), notices, nlu is not None)
 
     def _has(self, name: str) -> bool:
         return any(name in side.names for side in self._sides)
 
     def _require_texts(self) -> None:
-        lacking = [
-            (side, "asr_transcript")
-            for side in self._sides
-            if side.kind == AUDIO and "asr_transcript" not in side.names
-        ]
-        lacking += [] if self._has("reference_text") else [(self._sides[0], "reference_text")]
-        for side, name in lacking:
-            what = "what was heard" if name == "asr_transcript" else "what was said"
-            raise CafaError(
-                f"{side.source.name} has no {name}: {what}.",
-                f"Name its column with --map "
-                f"{name}=COLUMN{', or add --suite' * (side.kind != SUITE and 'said' in what)}. "
-                f"Its columns are: {', '.join(side.source.headings)[:400]}.",
-            )
+        for side in self._sides:
+            if side.kind == AUDIO and "asr_transcript" not in side.names:
+                raise _lacks(side, "asr_transcript", "what was heard")
+        if not self._has("reference_text"):
+            first = self._sides[0]
+            raise _lacks(first, "reference_text", "what was said", "" if first.kind == SUITE else ", or add --suite")
 
     def _place(self, rowid: int) -> str:
         test, source, row = self.store.rows(f"select test_id, source_no, row_no from imported where rowid = {rowid}")[0]
@@ -188,14 +189,26 @@ class Importer:
                     raise CafaError(f"{self._place(place)}: {name} {error}.", remedy) from error
 
     def _judge_paths(self, by_entities: bool) -> None:
+
+        if (
+            by_entities
+            and all(map(self._has, ("expected_entities_json", "text_entities")))
+            and not any(map(self._has, ("predicted_entities_json", "audio_task_success")))
+        ):
+            raise CafaError(
+                "The text results have entities and the audio results have none, so a wrong value would pass as audio.",
+                "Name their column with --map audio.entities=COLUMN, or pass --judge intent.",
+            )
         for side, outcome, intent, entities in _PATHS:
             observed = intent if self._has(intent) and self._has("expected_intent") else None
             found = entities if by_entities and self._has(entities) and self._has("expected_entities_json") else None
             if not (observed or found or self._has(outcome)):
                 need = "--map expected_intent=COLUMN" if self._has(intent) else f"--map {side}.intent or {side}.passed"
+                if side == TEXT and not self._has(intent):
+                    need = f"--text FILE or {need}"
                 raise CafaError(
                     f"Nothing says how the {side} path went, and outcomes are never made up.",
-                    f"Give {'--text FILE or ' * (side == TEXT and not self._has(intent))}{need}. "
+                    f"Give {need}. "
                     f"With transcripts alone, "
                     "--nlu runs both paths through your NLU, and --judge meaning compares the texts.",
                 )

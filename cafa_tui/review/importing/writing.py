@@ -10,7 +10,7 @@ from cafa_tui.review.run import Options
 from cafa_tui.review.session import open_session
 from cafa_tui.runs.columns import REQUIRED, TIER
 from cafa_tui.runs.export import in_parts, write_csv
-from cafa_tui.runs.file import RunFile
+from cafa_tui.runs.file import RunFile, way_to
 from cafa_tui.runs.replacing import copy_access, draft_beside, why_not_written
 
 _UNWRITTEN = ("source_no", "row_no", "spoken_language", "text_entities")
@@ -33,7 +33,7 @@ def point_clips(store: Store, source: Path, out: Path) -> None:
     """A clip's path is taken from its run's folder, which need not be the source's."""
     if "audio_path" in store.table("from imported limit 0").columns:
         first = store.value("select audio_path from imported where audio_path <> '' limit 1")
-        way = Path(os.path.relpath(source.parent, out.parent)).as_posix()
+        way = way_to(source.parent, out.parent)
         if first and way != "." and not Path(first).is_absolute() and os.path.isfile(source.parent / first):  # noqa: PTH113
             store.run(f"update imported set audio_path = {literal(way + '/')} || nullif(audio_path, '')")
 

@@ -14,7 +14,7 @@ from cafa_tui.review.labelling.decisions import check_may_label
 from cafa_tui.review.session import Session
 
 LARGEST = 2000
-FEWEST = 20
+
 PRECISION = 0.02
 SAMPLE = View(groups=(Group("the sample", "in_sample"),), order="sample_order")
 

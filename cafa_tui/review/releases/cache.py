@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import cafa_tui
+from cafa_tui.db.store import QUERIES
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.replacing import copy_access, draft_beside
 
@@ -30,8 +30,8 @@ def _state(path: Path) -> object:
 
 @cache
 def _program() -> object:
-    root = Path(cafa_tui.__file__).parent
-    return max(path.stat().st_mtime_ns for path in root.rglob("*.py"))
+    root = Path(__file__).parents[2]
+    return max(path.stat().st_mtime_ns for path in (*root.rglob("*.py"), *QUERIES.rglob("*.sql")))
 
 
 def name_of(*parts: object) -> str:
@@ -62,7 +62,10 @@ class Cache:
         """It appears whole, and is as private as its run."""
         self.folder.mkdir(exist_ok=True)
         with draft_beside(self.folder / name) as draft:
-            draft.write_bytes(content) if isinstance(content, bytes) else shutil.copyfile(content, draft)
+            if isinstance(content, bytes):
+                draft.write_bytes(content)
+            else:
+                shutil.copyfile(content, draft)
             with suppress(OSError):
                 copy_access(like, draft, at_least=0o600)
             draft.replace(self.folder / name)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from cafa_tui.db.store import literal
 from cafa_tui.errors import CafaError
-from cafa_tui.model import Group, Row
+from cafa_tui.model import SEPARATOR, Group, Row
 from cafa_tui.review.figures.fixes import fixes
-from cafa_tui.review.releases.fingerprints import SEPARATOR, among_tests, digests, test_key, tests_in
+from cafa_tui.review.releases.fingerprints import among_tests, digests, test_key, tests_in
 from cafa_tui.review.releases.ledger import Finding, Ledger, read_date
 from cafa_tui.review.releases.workspace import Release, Workspace, natural
 from cafa_tui.review.session import Session
@@ -99,8 +99,12 @@ def edit_finding(workspace: Workspace, typed: str, reviewer: str, **changes: str
         raise CafaError(
             "There is nothing to change, or the title is empty.", "Give --title, --owner, --due or --ticket."
         )
-    given |= {"due": read_date(given["due"])} if given.get("due") else {}
-    given |= {"title": hide_text(given["title"], workspace.policy.sensitive)} if "title" in given else {}
+    if workspace.read_only:
+        raise CafaError("The folder is open read-only, so nothing was changed.", "Open it without --read-only.")
+    if given.get("due"):
+        given["due"] = read_date(given["due"])
+    if "title" in given:
+        given["title"] = hide_text(" ".join(given["title"].split()), workspace.policy.sensitive)
     ledger.add("edit", " ".join(reviewer.split()), ledger.path, finding=finding.uid, **given)
     return ledger.finding(typed)
 
@@ -118,7 +122,8 @@ def standings(workspace: Workspace, through: str | None = None) -> list[Standing
     for run in workspace.runs(newest_first=True):
         if runs and natural(run.name) < first:
             break
-        runs += [run] if through is None or natural(run.name) <= natural(through) else []
+        if through is None or natural(run.name) <= natural(through):
+            runs.append(run)
     followed = " union all ".join(
         f"select {each.number} as number, unnest({literal([SEPARATOR.join(test) for test in each.tests])}) as test"
         for each in findings
@@ -161,5 +166,5 @@ def past_of(workspace: Workspace, runs: list[Release], trial: Trial) -> Past:
     for row in rows:
         row["tier"] = trial.tier if row["run"] == session.file.name else None if session.viewer.blind else row["tier"]
     test, ledger = tuple(key.split(SEPARATOR)), workspace.ledger
-    waived = [f"until {each.until}: {each.reason}" for each in ledger.waivers if each.holds and test in each.tests]
+    waived = [f"until {each.until}: {each.reason}" for each in ledger.holding if test in each.tests]
     return Past(rows, [each for each in ledger.findings if test in each.tests], waived)

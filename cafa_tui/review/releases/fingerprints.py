@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cafa_tui.db.store import identifier, literal, sql
+from cafa_tui.model import SEPARATOR
 from cafa_tui.review.releases.ledger import Test
 from cafa_tui.review.session import Session
-
-SEPARATOR = "\x1f"
 
 
 class Digests(NamedTuple):

@@ -97,7 +97,10 @@ class Ledger:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self._take(self.path.read_bytes() if self.path.is_file() else b"")
+        try:
+            self._take(self.path.read_bytes() if self.path.is_file() else b"")
+        except OSError as error:
+            raise CafaError(f"{self.path} cannot be read: {error.strerror}.", "Check its permissions.") from error
 
     def _take(self, data: bytes) -> None:
         self.notices: list[str] = []
@@ -126,6 +129,16 @@ class Ledger:
         self.findings = sorted(findings.values(), key=lambda each: each.number)
         self.waivers = [each for each in by_time if isinstance(each, Waiver)]
         self.approvals = [each for each in by_time if isinstance(each, Approval)]
+
+    @property
+    def holding(self) -> list[Waiver]:
+        return [each for each in self.waivers if each.holds]
+
+    @property
+    def for_the_gate(self) -> list[Waiver]:
+        """Also the expired ones that the last approval rests on, since their failures are now in the baseline."""
+        relied_on = self.approvals[-1].waivers if self.approvals else []
+        return [each for each in self.waivers if each.holds or each.uid in relied_on]
 
     def finding(self, typed: str) -> Finding:
         wanted = typed.strip().upper().removeprefix("F").removeprefix("-")

@@ -42,10 +42,14 @@ def approve(
     if session.viewer.blind:
         raise CafaError("A run cannot be approved in a blind review.", "Open it without --blind.")
     ledger, verdict = ledger_of(session), None
-    waivers = [each for each in ledger.waivers if each.holds]
+    waivers = ledger.holding
     baseline = baseline or last_approved(session.file.path, session.run.options)
     if baseline:
-        both = Comparison(session.open_beside(baseline), session, waivers=waivers)
+        both = Comparison(session.open_beside(baseline), session, waivers=ledger.for_the_gate)
+        evidence = digests(session).evidence
+        approved = {each.evidence for each in ledger.approvals}
+        if evidence not in approved and approved and digests(both.baseline).evidence == evidence:
+            raise CafaError(f"Not approved. {baseline.name} is the same run.", "Leave --baseline out, or name another.")
         verdict = both.verdict({"max_ceer_delta": None} if no_ceer_gate else {}, common)
         if not verdict.passed:
             return None, verdict
@@ -60,7 +64,7 @@ def approve(
         policy=session.policy.digest,
         versions=versions_of(session) | {"cafa-tui": [version("cafa-tui")]},
         baseline=baseline.name if baseline else "",
-        options=["--no-ceer-gate"] * no_ceer_gate + ["--common-trials"] * common,
+        options=[name for name, given in (("--no-ceer-gate", no_ceer_gate), ("--common-trials", common)) if given],
         waivers=[each.uid for each in waivers],
     )
     return next(each for each in ledger.approvals if each.uid == uid), verdict
@@ -72,9 +76,9 @@ def check_approval(session: Session) -> tuple[Approval | None, tuple[str, ...]]:
     same = [each for each in approvals if each.evidence == found.evidence]
     named = [each for each in approvals if each.run == session.file.name]
     renamed = [each for each in same if each in named or not _still_there(session, each)]
-    for approval in renamed or named:
-        return approval, changes_since(approval, found.evidence, found.labels, session.policy)
-    return None, ()
+    if not (approval := next(iter(renamed or named), None)):
+        return None, ()
+    return approval, changes_since(approval, found.evidence, found.labels, session.policy)
 
 
 def _still_there(session: Session, approval: Approval) -> bool:

@@ -81,6 +81,7 @@ class Workspace:
             raise CafaError(f"{folder} is not a folder.", "Name the folder that holds the runs.")
         self.folder, self.ledger = folder, Ledger(folder)
         self.policy = load_policy(options.policy, folder / FILE_NAME)
+        self.read_only = options.read_only
         self._options = replace(options, read_only=True, progress=None)
         files = (
             path for path in folder.iterdir() if path.suffix.lower() in _ENDINGS and not _NOT_RUNS.search(path.name)
@@ -140,7 +141,7 @@ class Workspace:
 
     def run_of(self, name: str, evidence: str) -> Release | None:
         """The run that a decision was about, though it may have been renamed."""
-        named = self.release(name) if name in self.names else None
+        named = self.release(name) if Path(name).name == name and os.path.isfile(self.folder / name) else None  # noqa: PTH113
         if named and named.evidence == evidence:
             return named
         return next((each for each in self.runs() if each.evidence == evidence), None)
@@ -153,32 +154,32 @@ class Workspace:
         own = (each for each in reversed(self.ledger.approvals) if each.run == name)
         return next((each for each in own if not self.run_of(name, each.evidence)), None)
 
-    def last_approved(self, candidate: str) -> str | None:
-        """The newest approval of a run before the candidate or, failing that, of any other. It must be as it was."""
-        others = []
+    def _approved(self) -> Iterator[tuple[str, bool]]:
+        """Newest approval first: the run's name, and whether it is still there as it was."""
         for approval in reversed(self.ledger.approvals):
             run = self.run_of(approval.run, approval.evidence)
-            if run and run.name == candidate:
-                continue
-            others.append((run.name if run else approval.run, run))
-            if natural(others[-1][0]) < natural(candidate):
-                others = others[-1:]
-                break
-        for name, run in others[:1]:
-            if not run:
-                raise CafaError(
-                    f"{name} was the last run to be approved, and it has changed or gone since.",
-                    "Restore it, or name a run with --baseline.",
-                )
-            return name
-        return None
+            yield (run.name, True) if run else (approval.run, False)
+
+    def last_approved(self, candidate: str) -> str | None:
+        """A name must not choose an easier baseline, so only an approved run meets one from before the newest."""
+        others = (each for each in self._approved() if each != (candidate, True))
+        own = self.release(candidate) if candidate in self.names else None
+        found = None
+        if own and (approval := self.approval_of(candidate, own.evidence)) and approval.evidence == own.evidence:
+            found = next((each for each in self._approved() if natural(each[0]) < natural(candidate)), None)
+        name, is_there = found or next(others, (None, True))
+        if not is_there:
+            raise CafaError(
+                f"{name} was the last run to be approved, and it has changed or gone since.",
+                "Restore it, or name a run with --baseline.",
+            )
+        return name
 
     def baseline_of(self, name: str) -> str | None:
-        """The last approved run before it, or else the run before it."""
-        for approval in reversed(self.ledger.approvals):
-            run = self.run_of(approval.run, approval.evidence)
-            if run and natural(run.name) < natural(name):
-                return run.name
+        """The last approved run before it, unless that has changed. With no such approval, the run before it."""
+        for other, is_there in self._approved():
+            if natural(other) < natural(name):
+                return other if is_there else None
         earlier = (self.release(each) for each in reversed(self.names) if natural(each) < natural(name))
         return next((each.name for each in earlier if each and each.figures), None)
 
@@ -191,8 +192,11 @@ class Workspace:
         run = self.with_approval(run)
         if not (name := self.baseline_of(run.name)):
             return run
-        waivers = [each for each in self.ledger.waivers if each.holds]
-        self._verdicts.add(key := name_of(run.key, self._key(name), waivers))
+        waivers = self.ledger.for_the_gate
+        if run.approval and not run.changed:
+            # It is judged as it was on the day.
+            waivers = [replace(each, until="9999") for each in self.ledger.waivers if each.uid in run.approval.waivers]
+        self._verdicts.add(key := name_of(run.key, self._key(name), waivers, [each.holds for each in waivers]))
         if (failed := self.cache.get(key)) is None:
             verdict = Comparison(self._open(name), self._open(run.name), waivers=waivers).verdict()
             failed = [check.name for check in verdict.checks if check.status == FAIL]

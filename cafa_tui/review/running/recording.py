@@ -1,6 +1,5 @@
 """Records a run: each test of a suite as text, and as audio under some conditions."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -15,8 +14,9 @@ from cafa_tui.model import Progress
 from cafa_tui.policy import load_policy
 from cafa_tui.review.importing.importer import Importer, Summary, stamp
 from cafa_tui.review.importing.writing import check_out, kept_calls, write_run
-from cafa_tui.review.running.paths import ERROR
+from cafa_tui.review.running.both_paths import ERROR
 from cafa_tui.review.trials.audio import local_clip
+from cafa_tui.runs.file import way_to
 from cafa_tui.runs.importing.mapping import SUITE, map_sides
 from cafa_tui.runs.importing.recipe import Audio, Recipe
 from cafa_tui.runs.importing.sources import Source
@@ -97,6 +97,8 @@ def _make_clips(
     for done, test in enumerate(tests, 1):
         # An id may hold a slash, and must not lead out of the folder.
         name = re.sub(r"[^\w-]", "_", test.clip.stem if test.clip else test.test_id or "test")[:60]
+        if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", name):
+            name += "_"  # These are devices on Windows.
         used[name.lower()] += 1
         name += f".{used[name.lower()]}" if used[name.lower()] > 1 else ""
         clips += [
@@ -138,7 +140,7 @@ def record(
         rows = []
         for (test, condition, clip), answer in zip(clips, map(answers.get, questions), strict=True):
             result = (answer.text, None) if answer else (None, ERROR)
-            rows.append((*test[:3], condition, *result, Path(os.path.relpath(clip, out.parent)).as_posix()))
+            rows.append((*test[:3], condition, *result, way_to(clip, out.parent)))
         store.append("heard", rows)
         names = [name for place, name in enumerate(names) if place > 1 or any(test[place] for test in tests)]
         importer.sources[out] = Source(asr.system.name, "heard", names)

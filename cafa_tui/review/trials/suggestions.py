@@ -1,6 +1,7 @@
 """Tiers to propose. They count for nothing until a person accepts one."""
 
 import json
+import threading
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from cafa_tui.review.trials.trial import Trial, on_the_spot
 from cafa_tui.runs.pairing import identities_query
 
 _TEACHING_RUNS = 8
+_COUNTING = threading.Lock()
 _CONSEQUENCE = "consequence_of(expected_intent, predicted_intent, entity_changes, reference_text, asr_transcript)"
 
 
@@ -91,7 +93,9 @@ def _has_subquery(session: Session) -> bool:
 @lru_cache(maxsize=1)
 def _lessons(session: Session, lessons: str, _viewer: str, _entries: int) -> str:
     """They are counted once after each label, and not for each trial that is looked at."""
-    session.store.run(f"create or replace table lessons as {session.scoped(lessons)}")
+    query = session.scoped(lessons)
+    with _COUNTING:  # The pane and the Trial view may both ask, and DuckDB lets one write a table at a time.
+        session.store.run(f"create or replace table lessons as {query}")
     return "from lessons"
 
 

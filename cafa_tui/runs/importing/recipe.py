@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from cafa_tui.errors import CafaError
 from cafa_tui.model import command_line
+from cafa_tui.runs.file import way_to
 
 ENDING = ".recipe.toml"
 JUDGES = ("entities", "intent", "meaning")
@@ -79,10 +80,7 @@ class Recipe:
         import tomli_w
 
         def written(value: Path | str) -> str:
-            if isinstance(value, str):
-                return value
-            same_drive = value.absolute().anchor == folder.absolute().anchor
-            return Path(os.path.relpath(value, folder) if same_drive else value).as_posix()
+            return value if isinstance(value, str) else way_to(value, folder)
 
         fields: dict[str, Any] = {name: written(value) for name in _TEXTS if (value := getattr(self, name))}
         fields["audio"] = [{"path": written(each.path), "condition": each.name} for each in self.audio]

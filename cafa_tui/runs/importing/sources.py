@@ -26,6 +26,8 @@ from cafa_tui.runs.text.delimited import Grammar, Layout, best_header
 from cafa_tui.runs.text.json_lines import Lines
 
 _UNPACKED_LIMIT = 4 << 30
+# Read as a number, the id 1.10 would become 1.1, which is another test.
+_IDS_AS_WRITTEN = r"""regexp_replace(json, '((?i:id|case|test)"\s*:\s*)(\d+\.\d*0)\b', '\1"\2"', 'g') as json"""
 _Score = Callable[[list[str]], int]
 
 
@@ -98,7 +100,7 @@ def _file(store: Store, file: RunFile, shape: str, score: _Score) -> Source:
         store.run("create or replace table lines (line text)")
         with file.open() as stream:
             store.append("lines", ((line.strip("\ufeff \t\r\n"),) for line in stream if line.strip()))
-        if known := shape_of(store, "lines", file.name, shape or ending[1:] * (ending == ".trn")):
+        if known := shape_of(store, "lines", file.name, shape or ("trn" if ending == ".trn" else "")):
             return _shaped(store, file.name, known.query, known)
     return _delimited(store, file, score)
 
@@ -145,8 +147,9 @@ def _delimited(store: Store, file: RunFile, score: _Score) -> Source:
 def _load_docs(store: Store, file: RunFile, start: str) -> None:
     def load(path: Path, form: str, size: int = ROW_LIMIT) -> bool:
         options = f"format = '{form}', maximum_object_size = {size}, compression = 'uncompressed'"
+        name = literal(file.name.removesuffix(".gz")) if form == "unstructured" else "null::text"
         objects = f"read_json_objects({unglobbed(path)}, {options}, hive_partitioning = false)"
-        store.run(f"create or replace table docs as select null::text as file_name, json from {objects}")
+        store.run(f"create or replace table docs as select {name} as file_name, {_IDS_AS_WRITTEN} from {objects}")
         return True
 
     if re.match(r"\{.*\}\s*\n\s*\S", start):

@@ -10,6 +10,8 @@ from cafa_tui.scoring.words.splitting import split
 
 LONG = 9
 """So many digits together are hidden."""
+ASKED = "(asked)"
+"""Among a trial's guarded cells, if its prompt, its intent or the turn before it names a secret."""
 _SPELLED_BELOW = 5
 _KEPT_WORDS = 50_000
 # An escape, a Python call or string, a list that may have empty items, or an exponent.
@@ -35,6 +37,11 @@ def _spellings(sensitive: tuple[str, ...]) -> str:
 def keyword_pattern(sensitive: tuple[str, ...]) -> re.Pattern[str]:
     """Finds a sensitive name among words joined by spaces."""
     return re.compile(rf"\b(?:{_spellings(sensitive)})(?:'s|{_SUFFIXES})?(?![^\W\d])")
+
+
+def question_pattern(sensitive: tuple[str, ...]) -> str:
+    """For SQL, whose patterns cannot look ahead."""
+    return f"(^|[^a-z])({_spellings((*sensitive, 'card number', 'account number'))})({_SUFFIXES})?([^a-z]|$)"
 
 
 @lru_cache(maxsize=4096)

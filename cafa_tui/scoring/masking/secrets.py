@@ -40,6 +40,15 @@ def adjoining(turn: Turn) -> Iterator[list[Numeral]]:
         yield run
 
 
+def numbers_in(texts: Iterable[str], language: str) -> Iterator[str]:
+    """Those that could be a secret: long enough, and no amount."""
+    for turn in (Turn(text, language) for text in texts):
+        for run in adjoining(turn):
+            digits = "".join(each.digits for each in run)
+            if len(digits) >= _SHORTEST and run[0].start not in turn.amounts:
+                yield digits
+
+
 def hide_value(turn: Turn, secret: Turn, hidden: Hidden) -> None:
     """Hides an annotated value where it is spoken. A number that cannot be found may be any that is no amount."""
     wanted, digits = "".join(secret.words), "".join(each.digits for each in secret.numerals)

@@ -84,7 +84,7 @@ class AppState:
     @property
     def comparison(self) -> Comparison | None:
         session, known = self.session, self._comparison
-        waivers = [each for each in self.ledger.waivers if each.holds]
+        waivers = self.ledger.for_the_gate
         if not session.baseline:
             return None
         if not known or (known.candidate, known.baseline, known.waivers) != (session, session.baseline, waivers):
@@ -97,7 +97,13 @@ class AppState:
         folder = self.session.file.path.parent
         size = (folder / FILE_NAME).stat().st_size if has_decisions(folder) else 0
         if not self._ledger or self._ledger[0] != size:
-            self._ledger = size, Ledger(folder)
+            try:
+                self._ledger = size, Ledger(folder)
+            except CafaError as error:
+                if not self._ledger:
+                    raise
+                self._ledger = size, self._ledger[1]
+                self._ledger[1].notices.append(error.cause)
         return self._ledger[1]
 
     def workspace(self) -> Workspace:

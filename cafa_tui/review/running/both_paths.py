@@ -35,17 +35,19 @@ def _gist(answer: Answer) -> object:
 def _unsteady(nlu: Asker, first: dict[Question, Answer]) -> set[Question]:
     """Before speech is blamed, the NLU must give the same answers again. One that wavers is asked more often."""
     found: set[Question] = set()
+    unconfirmed = set(first)
     for attempt in range(1, _MORE_ATTEMPTS + 2):
         again = nlu.ask((each._replace(attempt=attempt) for each in first if each not in found), "Asking again")
-        asked = ((question._replace(attempt=0), answer) for question, answer in again.items())
-        found |= {question for question, answer in asked if answer and _gist(answer) != _gist(first[question])}
+        asked = {question._replace(attempt=0): answer for question, answer in again.items() if answer}
+        found |= {question for question, answer in asked.items() if _gist(answer) != _gist(first[question])}
+        unconfirmed.difference_update(asked)
         if not found:
-            return found
+            return unconfirmed
     nlu.remarks.append(
         f"The NLU is not repeatable: {len(found):,} of {len(first):,} texts that were asked again got another answer. "
         "A trial that rests on one is incomplete. Freeze it: no sampling, no learning, no memory between calls."
     )
-    return set(first) if len(found) > _TOO_UNSTEADY * len(first) else found
+    return set(first) if len(found) > _TOO_UNSTEADY * len(first) else found | unconfirmed
 
 
 def run_paths(store: Store, nlu: Asker, by_entities: bool) -> list[tuple[int, *tuple[str | None, ...]]]:
@@ -58,7 +60,7 @@ def run_paths(store: Store, nlu: Asker, by_entities: bool) -> list[tuple[int, *t
     pairs = [(Question(said, language), Question(heard, language)) for _, said, heard, _, _, language in trials]
     answers = nlu.ask((question for pair in pairs for question in pair), "Asking the NLU")
     if pairs and not any(answers.values()):
-        raise CafaError(" ".join(nlu.notices), "No call was answered, so nothing was written.")
+        raise CafaError(" ".join(nlu.notices), "No call was answered, so no run was written.")
     texts, audios = (
         outcomes(
             store, ((trial[3:], answers[pair[side]]) for trial, pair in zip(trials, pairs, strict=True)), by_entities
