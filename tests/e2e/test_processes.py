@@ -49,7 +49,7 @@ def test_the_demo_opens_and_keeps_what_is_there(environment):
     save("mine", "cafa-demo/README.md")
     with Terminal([*COMMAND, "demo"], **environment) as app:
         app.wait_for("suggested L4")
-        app.send("[[")
+        app.send("[[[")
         app.wait_for("FAIL  candidate.csv against baseline.csv")
     assert Path("cafa-demo/README.md").read_text() == "mine"
     assert len(list(Path("cafa-demo/audio").iterdir())) == 12

@@ -290,7 +290,7 @@ async def test_a_large_run_is_not_turned_into_objects():
     save(failures(30_000))
     async with running() as app:
         await app.type("end", "4", "pageup")
-        assert "29,993 of 30,000" in app.text
+        assert "29,992 of 30,000" in app.text
         assert "WER 33.3%" in app.text
         assert sum(map(len, app.app.main.triage.trials._pages.values())) < 200
 
@@ -331,9 +331,9 @@ async def test_a_broken_entity_cell_in_a_large_run_is_named_and_the_app_carries_
     rows[29_000]["expected_entities_json"] = '{"card": '
     save(rows)
     async with running() as app:
-        await app.until(lambda: any("T29000" in notice for notice in app.app.state.notices))
+        await app.until(lambda: any("line 29002" in notice for notice in app.app.state.notices))
         await app.type("4")
-        await app.until(lambda: "29,999 entities" in app.text)
+        await app.until(lambda: "CEER 2.000 over 29,999" in app.text)
 
 
 async def test_a_ledger_from_a_newer_version_does_not_close_the_app():
