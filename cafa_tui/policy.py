@@ -59,14 +59,14 @@ RULES = (
         "it was not understood",
         "not same_intent(expected_intent, predicted_intent) and is_fallback(predicted_intent)",
     ),
-    Rule("L4", "a negation flipped", "list_contains(text_entity_changes, 'negation')"),
+    Rule("L4", "a negation flipped", "list_contains(failure_text_changes, 'negation')"),
     Rule(
         "L4",
         "an amount changed",
-        "coalesce(entity_changes like '%amount changed%', list_contains(text_entity_changes, 'amount'))",
+        "coalesce(entity_changes like '%amount changed%', list_contains(failure_text_changes, 'amount'))",
     ),
     Rule("L3", "the intent is wrong", "not same_intent(expected_intent, predicted_intent)"),
-    Rule("L2", "an entity is wrong", "ceer_error_count > 0 or len(text_entity_changes) > 0"),
+    Rule("L2", "an entity is wrong", "ceer_error_count > 0 or len(failure_text_changes) > 0"),
 )
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @lru_cache(maxsize=1 << 12)
 def _meaning(said: str, heard: str, language: str, lexicon: Lexicon) -> "Meaning | None":
-    """The two analyses below share it, and so do the recognisers that heard a turn alike."""
+    """The analyses below share it, and so do the recognisers that heard a turn alike."""
     from cafa_tui.scoring.meaning.comparing import analyse
 
     return analyse(said, heard, language_code(language), lexicon)
@@ -25,6 +25,11 @@ def meanings(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]
     for case in cases:
         found = _meaning(case.said, case.heard, case.language, settings.lexicon)
         yield (case.trial_no, *found[2:6], list(found.changes)) if found else (case.trial_no, *[None] * 5)
+
+
+def failure_changes(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
+    failures = [case for case in cases if case.failed]
+    return ((row[0], row[-1]) for row in meanings(failures, settings))
 
 
 def text_entities(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
@@ -48,6 +53,18 @@ MEANINGS = Analysis(
         "semantic_wer": "error_rate(semantic_errors, semantic_words)",
         "entity_wer": "ratio(entity_errors, entity_words)",
     },
+    is_slow=True,
+    in_advance=False,
+)
+# Suggestions need no more than this, and most trials pass.
+FAILURE_CHANGES = Analysis(
+    "Reading failures",
+    "failure_changes",
+    {"failure_text_changes": "text[]"},
+    failure_changes,
+    batch=10_000,
+    only="is_failure",
+    in_trials=True,
     is_slow=True,
 )
 TEXT_ENTITIES = Analysis(

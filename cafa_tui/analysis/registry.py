@@ -8,6 +8,7 @@ ANALYSES = (
     confusions.CONFUSIONS,
     entities.FAILED_ENTITIES,
     masks.MASKS,
+    meanings.FAILURE_CHANGES,
     meanings.MEANINGS,
     meanings.TEXT_ENTITIES,
     entities.OTHER_ENTITIES,

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -40,7 +41,8 @@ def run_batch(
                     ("predicted_entities_json", case.predicted),
                     ("expected_entities_json", case.expected),
                 ):
-                    faults |= {case.trial_no: f"{column} {fault}"} if (fault := fault_of(cell)) else {}
+                    if fault := fault_of(cell):
+                        faults[case.trial_no] = f"{column} {fault}"
             cases = [case._replace(expected="", predicted="") if case.trial_no in faults else case for case in cases]
             found = [list(function(cases, settings)) for function in functions]
         for rows, more in zip(results, found, strict=True):
@@ -135,6 +137,17 @@ class Runner:
             if self.progress:
                 self.progress(slowest.title, self._done[slowest], total)
             yield
+
+    @contextmanager
+    def briefly(self, each: Analysis, condition: str) -> Iterator[None]:
+        """Inside the block, the analysis is as if the run had only these trials. It is for a command's one thread."""
+        self._store.append(each.table, self.rows_now([each], f"{condition} and {each.only}")[0])
+        self._store.run(each.finish)
+        self._done[each] = self._file.trials
+        try:
+            yield
+        finally:
+            self.forget(each)
 
     def rows_now(self, analyses: Sequence[Analysis], condition: str) -> list[Rows]:
         """The rows of a few trials, worked out on the spot by the same functions, and not stored."""

@@ -80,7 +80,7 @@ select
     downstream_or_test_count,
     context_or_oracle_count,
     incomplete_count,
-    null::double as asr_ifr_low,  -- intervals.sql gives these two.
+    null::double as asr_ifr_low,  -- asr_ifr_interval.sql gives these two.
     null::double as asr_ifr_high,
     ratio(speech_attributable_count, healthy_count + speech_attributable_count) as conditional_asr_ifr,
     case when word_errors is not null then error_rate(word_errors, reference_words) end as pooled_wer,

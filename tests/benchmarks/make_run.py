@@ -74,5 +74,15 @@ def write(trials, path, seed=1):
         csv.writer(file, lineterminator="\n").writerows(rows(trials, seed))
 
 
+def write_long(trials, path):
+    """Turns of about 200 words, each twenty short ones joined."""
+    short = rows(20 * trials, 1)
+    with open(path, "w", newline="", encoding="utf-8") as file:  # noqa: PTH123
+        out = csv.writer(file, lineterminator="\n")
+        out.writerow(HEADER.split(","))
+        for turns in zip(*[short] * 20, strict=True):
+            out.writerow([*turns[0][:2], *(", ".join(turn[side] for turn in turns) for side in (2, 3)), *turns[0][4:]])
+
+
 if __name__ == "__main__":
     write(int(sys.argv[1]), sys.argv[2], *map(int, sys.argv[3:]))

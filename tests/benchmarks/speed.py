@@ -29,12 +29,15 @@ from support.terminal import COMMAND, Terminal
 BIN = Path(sys.executable).parent
 PEERS_UP_TO = 1_000_000
 TENTH = "`score`, the first tenth"
+LONG, FIVE = "`score`, a fifth as many long turns", "`sql` for five of those turns"
 RATIOS = [
     ("`cafa-ivr score`", "`score --out`"),
     ("VisiData, load and save", "`label`, one trial, with write-back"),
     ("`compare`", "`score`"),
     ("`report`", "`score`"),
+    ("`backlog`", "`score`"),
     ("`score`", TENTH),
+    (FIVE, LONG),
 ]
 
 
@@ -67,6 +70,7 @@ def timed(command):
 
 def fresh(source, run):
     run.with_name(f"{run.name}.labels.sqlite").unlink(missing_ok=True)
+    run.with_name("cafa-decisions.jsonl").unlink(missing_ok=True)
     shutil.copyfile(source, run)
     os.sync()
 
@@ -94,11 +98,17 @@ def commands(source, baseline, run, size, peers, options):
             "`--help`": ["--help"],
             "`score --meaning`": ["score", run, "--meaning"],
             "`show`": ["show", run, middle],
+            "`backlog`": ["backlog", run],
+            "`sample`": ["sample", run, "--size", "100"],
+            "`approve`": ["approve", run],
             "`sql to_label`": ["sql", run, "to_label"],
             "`history`": ["history", run],
             "`label`, every trial": ["label", run, "L2", "--where", "true", "--yes"],
             "`score`, with every trial in the journal": ["score", run],
         }
+    if size == 100_000:
+        make_run.write_long(size // 5, long := run.with_name("long.csv"))
+        ours |= {LONG: ["score", long], FIVE: ["sql", long, "from trials limit 5"]}
     theirs = {
         "`cafa-ivr score`": [BIN / "cafa-ivr", "score", "--input", run, "--out", out],
         "VisiData, load and save": [BIN / "vd", "--motd-url=", "-b", run, "-y", "-o", run.with_name("saved.csv")],
@@ -153,6 +163,8 @@ def screens(baseline, run, size, peers):
         return milliseconds(app.wait_for(wanted))
 
     def until_idle():
+        time.sleep(1.5)
+        app.read(0)
         while True:
             app.wait_for(lambda text: not re.search(r"[a-z] \d+%", text.splitlines()[-2]), 900)
             time.sleep(1.5)
@@ -174,14 +186,17 @@ def screens(baseline, run, size, peers):
         return
     with Terminal([*COMMAND, run]) as app:
         app.wait_for("▶ ")
+        until_idle()
+        yield (
+            "all background work done after",
+            f"{time.perf_counter() - app.opened - 1.5:.1f} s" if size > 1000 else "—",
+        )
+    with Terminal([*COMMAND, run]) as app:
+        app.wait_for("▶ ")
         yield "move, from the first screen on", milliseconds(*keys(app, "j", 40))
         yield "label, likewise", milliseconds(*keys(app, "3", 40))
         yield "label, with a write-back every 20", milliseconds(*labels_while_saving(app))
         until_idle()
-        yield (
-            "all background work done after",
-            f"{time.perf_counter() - app.opened - 1.5:.0f} s" if size > 1000 else "—",
-        )
         app.send("a")
         app.wait_for(" 1 of ")
         yield "move, when idle", milliseconds(*keys(app, "j", 60))
@@ -199,12 +214,10 @@ def screens(baseline, run, size, peers):
         yield "search", step("\r", "“savings”")
         step("afwer > 0.3", "SQL: wer > 0.3")
         yield "filter", step("\r", "· wer > 0.3")
-        yield "Backlog", step("]", " groups")
+        yield "Backlog", step("]", " fixes")
         yield "Conditions", step("]", "pick a figure")
     with Terminal([*COMMAND, run, "--baseline", baseline]) as app:
         app.wait_for("▶ ")
-        time.sleep(1.5)
-        app.read(0)
         until_idle()
         yield "SQL", step("[", "Saved queries")
         yield "Changes", step("[", "Broke:")

@@ -144,3 +144,9 @@ async def test_the_culprit_is_marked_on_the_clip_and_the_backlog_opens_on_fixes(
         assert "^^^ l plays it" in app.text and "choice number 3 had it right" in app.text
         await app.type("]")
         assert "“lock” is misheard as look" in app.text and "Boost the words" in app.text
+
+
+def test_show_gives_a_large_runs_cause_without_the_others(cli):
+    run = save([*(row(f"T{n}") for n in range(21_000)), failure("PAY", "pay sixty dollars", "pay sixteen dollars")])
+    shown = cli("show", run, "PAY").out
+    assert "a number changed: sixty → sixteen" in shown and "-teen" in shown

@@ -61,12 +61,21 @@ def _columns(trial: Trial) -> dict[str, str]:
     return {name: str(int(trial[name])) if isinstance(trial[name], bool) else trial.shown(name) for name in names}
 
 
+def _with_cause(trial: Trial) -> Trial:
+    """A command does not wait for a large run's other causes, which could only merge this fix into a wider one."""
+    session, runner = trial.session, trial.session.run.analysis
+    if session.file.trials > 2 * CAUSES.batch and not (session.run.options.background or runner.is_done(CAUSES)):
+        with runner.briefly(CAUSES, f"trial_no = {trial.number}"):
+            return fetch_trials(session, [trial.number])[0]
+    runner.ensure([CAUSES])
+    return fetch_trials(session, [trial.number])[0]
+
+
 def drill_down(trial: Trial, wait: bool, in_workspace: bool = False) -> Drilldown:
     """`wait` is for all that takes long: grouping the whole run's failures, and reading the runs beside it."""
     session = trial.session
     if trial["is_failure"] and not trial["failure_cause"] and (wait or session.run.analysis.is_done(CAUSES)):
-        session.run.analysis.ensure([CAUSES, CONFUSIONS] if wait else [])
-        (trial,) = fetch_trials(session, [trial.number])
+        trial = _with_cause(trial)
     same_test = f"test_id = {literal(trial['test_id'])}"
     similar: list[int] = []
     count = None
