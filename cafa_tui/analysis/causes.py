@@ -37,8 +37,10 @@ def _failure(case: Case, language: str) -> Failure:
         for place, name, found, status in differences(wanted, read_cell(case.predicted) or (), language):
             if COSTS[status]:
                 names.append(name)
-                lost += [] if place is None else split(written(wanted[place][1]))
-                gained += [] if found is None else split(written(found))
+                if place is not None:
+                    lost += split(written(wanted[place][1]))
+                if found is not None:
+                    gained += split(written(found))
     wrong = bool(expected) and expected != predicted and split(expected) != split(predicted)
     words = frozenset(lost) - set(gained), frozenset(gained) - set(lost), frozenset(split(" ".join(names)))
     return Failure(expected, predicted, wrong, names[0] if names else "", *words)

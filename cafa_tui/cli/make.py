@@ -11,7 +11,7 @@ from cafa_tui.errors import CafaError
 from cafa_tui.model import Calling
 
 if TYPE_CHECKING:
-    from cafa_tui.review.importing.importer import Summary
+    from cafa_tui.review.importing.imported import Summary
 
 Out = Annotated[Path, typer.Option(metavar="RUN.csv", help="The run to write.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the run if it exists. Its labels are kept.")]

@@ -55,7 +55,7 @@ def _word(step: Step, side: int) -> Text:
         return Text("∅", "dim")
     if step.op == "=":
         return say(token.text)
-    word = say(token.text, f"{'bold reverse ' * is_critical(step)}{_SIDES[side][2]}")
+    word = say(token.text, f"{'bold reverse ' if is_critical(step) else ''}{_SIDES[side][2]}")
     if other and len(token.text) < 100 and not (token.hidden or other.hidden):
         for tag, start, end, _, _ in opcodes(list(map(str.lower, token.text)), list(map(str.lower, other.text))):
             word.stylize("underline" if tag != "equal" else "", int(start), int(end))

@@ -35,7 +35,8 @@ def about(run: Release) -> str:
         if run.differs
         else []
     )
-    remarks += ["It is judged by meaning."] if run.figures and run.figures.get("judged_by") else []
+    if run.figures and run.figures.get("judged_by"):
+        remarks.append("It is judged by meaning.")
     if run.verdict:
         remarks.append(
             f"Against {run.baseline}, "
@@ -142,7 +143,8 @@ def trend_tables(runs: list[Release], standings: list[Standing]) -> Group:
         "",
     ]
     parts += remarks
-    parts += ["", findings_table(standings)] if standings else []
+    if standings:
+        parts += ["", findings_table(standings)]
     return Group(*parts)
 
 

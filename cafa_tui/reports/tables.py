@@ -165,15 +165,18 @@ def verdict_tables(verdict: Verdict) -> Group:
     parts: list[RenderableType] = [verdict_line(verdict), say(verdict.next_step), ""]
     parts += [table(["Check", "Baseline", "Candidate", "Change", "Limit", "Result"], rows, right=range(1, 5)), ""]
     parts += [Text.assemble(say(f"{c.name}: ", "bold"), say(check_advice(c))) for c in verdict.checks if c.detail]
-    parts += [say(f"CIER uses {verdict.custom_weights}")] if verdict.custom_weights else []
+    if verdict.custom_weights:
+        parts.append(say(f"CIER uses {verdict.custom_weights}"))
     parts += map(say, verdict_remarks(verdict))
-    parts += ["", paired_sentence(verdict.paired)] if verdict.paired else []
+    if verdict.paired:
+        parts += ["", paired_sentence(verdict.paired)]
     titles = {"new_high_risk": "New high-risk failures", "new_critical": "New L4 failures"}
     for key, trials in verdict.trials.items():
         title, count = titles.get(key, key.capitalize()), verdict.paired[f"{key}_count"]
         named = ", ".join(f"{trial['test_id']} {trial['condition']}" for trial in trials)
         more = f", and {count - len(trials):,} more (--json lists all)" if count > len(trials) else ""
-        parts += [Text.assemble((f"{title}: ", "bold"), say(named + more))] if count else []
+        if count:
+            parts.append(Text.assemble((f"{title}: ", "bold"), say(named + more)))
     return Group(*parts)
 
 

@@ -202,7 +202,8 @@ def context_sections(page: Drilldown, roomy: bool = False) -> Group:
         _trial_table(page.siblings, trial, roomy),
         "",
     ]
-    parts += _past(page.past) if page.past else []
+    if page.past:
+        parts += _past(page.past)
     if other := trial.session.baseline:
         found = _trial_table([page.baseline], trial, roomy) if page.baseline else "It has no such trial."
         parts += [_heading("In the baseline", other.file.name), found, ""]

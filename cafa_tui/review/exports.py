@@ -24,7 +24,8 @@ def check_output(session: Session, path: Path) -> None:
     target = Path(os.path.realpath(path))
     files = [side.file for side in (session, session.baseline) if side]
     protected = [path for f in files for path in (f.real, f.journal, *([] if f.text else [f.labelled_copy]))]
-    protected += [session.policy.path.resolve()] if session.policy.path else []
+    if session.policy.path:
+        protected.append(session.policy.path.resolve())
     taken = any(target == p or (target.exists() and p.exists() and target.samefile(p)) for p in protected)
     if taken or ".labels.sqlite" in target.name or target.name == "cafa-decisions.jsonl":
         raise CafaError(f"{path} would overwrite a run, its labels or its policy.", "Choose another name or folder.")
@@ -73,7 +74,7 @@ def write_verdict(inputs: list[Path], path: Path, text: str) -> None:
 @contextmanager
 def writing_scored_trials(session: Session, path: Path, condition: str, meaning: bool) -> Iterator[None]:
     """The file appears if the block ends well. It is a run in its own right, so nothing in it is masked."""
-    worked_out = SCORED + SCORED_MEANING * meaning
+    worked_out = SCORED + SCORED_MEANING if meaning else SCORED
     columns = run_columns(session.file, worked_out)
     query = sql("formats/scored_trials", columns=columns, worked_out=", ".join(worked_out), condition=condition)
     needs = session.needs(query)

@@ -178,7 +178,8 @@ class Session:
         """The command line that opens a trial. It needs a number only among repeats of its test and condition."""
         words, default = ["cafa-tui", "review", str(self.file.path)], Options()
         options = {"trial": test_id, "condition": condition} | ({"trial-no": str(trial_no)} if trial_no else {})
-        options |= {"baseline": str(self.baseline.file.path)} if self.baseline else {}
+        if self.baseline:
+            options["baseline"] = str(self.baseline.file.path)
         for name in ("encoding", "language", "policy"):
             if (value := getattr(self.run.options, name)) != getattr(default, name):
                 options[name] = str(value)

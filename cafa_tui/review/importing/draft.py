@@ -10,7 +10,8 @@ from pathlib import Path
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Table
 from cafa_tui.policy import load_policy
-from cafa_tui.review.importing.importer import Importer, Summary
+from cafa_tui.review.importing.imported import Summary
+from cafa_tui.review.importing.importer import Importer
 from cafa_tui.review.importing.steps import recipe_of
 from cafa_tui.runs.importing.mapping import expression
 from cafa_tui.runs.importing.proposals import propose

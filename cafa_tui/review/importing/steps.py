@@ -7,7 +7,8 @@ from pathlib import Path
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
 from cafa_tui.policy import load_policy
-from cafa_tui.review.importing.importer import Importer, Summary
+from cafa_tui.review.importing.imported import Summary
+from cafa_tui.review.importing.importer import Importer
 from cafa_tui.review.importing.writing import check_out, kept_calls, point_clips, write_run
 from cafa_tui.runs.importing.recipe import ENDING, load_recipe, read_audio, read_maps
 from cafa_tui.runs.importing.recipe import Recipe as Recipe

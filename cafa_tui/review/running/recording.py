@@ -12,7 +12,8 @@ from cafa_tui.db.store import literal
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
 from cafa_tui.policy import load_policy
-from cafa_tui.review.importing.importer import Importer, Summary, stamp
+from cafa_tui.review.importing.imported import Summary, stamp
+from cafa_tui.review.importing.importer import Importer
 from cafa_tui.review.importing.writing import check_out, kept_calls, write_run
 from cafa_tui.review.running.both_paths import ERROR
 from cafa_tui.review.trials.audio import local_clip

@@ -16,7 +16,7 @@ from cafa_tui.labels.journal import now
 from cafa_tui.labels.records import Proof
 from cafa_tui.model import SPEECH, Progress
 from cafa_tui.review.exports import check_output
-from cafa_tui.review.importing.importer import Summary, ask_both_paths, count_trials
+from cafa_tui.review.importing.imported import Summary, ask_both_paths, count_trials
 from cafa_tui.review.importing.writing import check_out, kept_calls, point_clips, write_run
 from cafa_tui.review.running.both_paths import Expected, outcomes
 from cafa_tui.review.session import Session

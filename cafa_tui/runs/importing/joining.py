@@ -110,6 +110,8 @@ def _link(store: Store, side: Side, names: list[str], place: int) -> str:
     found = (
         f" Its first is {example!r}, and the first test is {store.value('select id from tests')!r}." if example else ""
     )
+    if turn != "''":
+        found += " Turns must agree too, and each needs a record of its own."
     raise CafaError(
         f"No record of {side.source.name} matches a test, by its id, its clip or its reference text.{found}",
         f"Name the columns that agree, as in --map {side.kind}.test_id=COLUMN or --map reference_text=COLUMN.",
@@ -143,7 +145,8 @@ def _check_once(store: Store, side: Side, place: int, joined_on: str, alone: boo
         _refuse_twice(store, rows, "test", what, f"{remedy}.", count)
     elif not alone:
         apart: list[str] = [name for name in ("condition", "audio_path", "turn") if name in side.names]
-        apart += ["test_id"] if joined_on != "test_id" and "test_id" in side.names else []
+        if joined_on != "test_id" and "test_id" in side.names:
+            apart.append("test_id")
         key = ", ".join(["test", *(f"linked.{name}" for name in apart)])
         _refuse_twice(store, rows, key, what, f"{remedy} or --map condition=COLUMN.")
 

@@ -62,7 +62,8 @@ def _echoes(turns: list[Turn], hidden: list[Hidden]) -> list[list[int]]:
     for equal in edits.as_matching_blocks():
         for places in zip(range(equal.a, equal.a + equal.size), range(equal.b, equal.b + equal.size), strict=True):
             for this, other in (0, 1), (1, 0):
-                found[this] += [places[this]] if places[other] in hidden[other] else []
+                if places[other] in hidden[other]:
+                    found[this].append(places[this])
     amounts = [
         {at for each in turn.numerals if each.start in turn.amounts for at in range(each.start, each.stop + 1)}
         for turn in turns

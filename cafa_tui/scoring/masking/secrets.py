@@ -57,7 +57,8 @@ def hide_value(turn: Turn, secret: Turn, hidden: Hidden) -> None:
         text, stop = word, start + 1
         while len(text) < len(wanted) and wanted.startswith(text) and stop < len(turn.words):
             text, stop = text + turn.words[stop], stop + 1
-        places += range(start, stop) if text == wanted else ()
+        if text == wanted:
+            places += range(start, stop)
     same = [run for run in adjoining(turn) if digits and digits in "".join(each.digits for each in run)]
     inside = set(places)
     if digits:

@@ -60,8 +60,10 @@ def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Sequence[Any])
     lost: Term = ()
     gained: Term = ()
     for tag, at, heard_at in edits:
-        lost += said[at] if tag != "insert" else ()
-        gained += heard[heard_at] if tag != "delete" else ()
+        if tag != "insert":
+            lost += said[at]
+        if tag != "delete":
+            gained += heard[heard_at]
     for a in lost:
         for b in gained:
             if a and b and (a in b or b in a):

@@ -65,7 +65,8 @@ def build_phrasebook(language: Language, lexicon: Lexicon) -> dict[str, list[Phr
         written = "".join(term[0] for word in words for term in spell(word.replace("'", ""), language))
         also = ((yes,) if words in assents else ()) + (("0", "o") if written in language.zeros else ())
         also += ("1",) * (written in language.ones and written in language.cardinals)
-        also += (COURTESY + language.courtesies[courtesies[words]],) if words in courtesies else ()
+        if words in courtesies:
+            also += (COURTESY + language.courtesies[courtesies[words]],)
         forms[words] = (("", written, *also),)
     for sign in "+#&":  # A speaker may or may not have voiced it.
         forms[sign,] = (("", *(spell(word, language)[0][0] for word in language.signs.get(sign, "").split())),)

@@ -181,7 +181,8 @@ class Picker(Dialog):
             self._narrowed_by, words = typed, typed.lower().split()
             found = [c for c in self._all if all(word in f"{c.name} {c.remark}".lower() for word in words)]
             self._shown = sorted(found, key=lambda choice: not choice.name.lower().startswith(typed.lower()))
-            self._shown += [self._other(typed)] if self._other and typed else []
+            if self._other and typed:
+                self._shown.append(self._other(typed))
             self._grid.show(len(self._shown), empty="Nothing matches.")
 
     def action_move(self, rows: int) -> None:

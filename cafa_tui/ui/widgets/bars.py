@@ -20,8 +20,10 @@ def header(state: AppState, current: str, width: int) -> Text:
     )
     saved = Text(state.autosave.status, "bold reverse red" if state.autosave.trouble else "")
     modes = [Text("by meaning", "bold yellow")] if session.file.judged_by else []
-    modes += [Text("blind", "bold yellow")] if session.viewer.blind else []
-    modes += [Text("REVEALED", "bold red")] if session.viewer.reveal else []
+    if session.viewer.blind:
+        modes.append(Text("blind", "bold yellow"))
+    if session.viewer.reveal:
+        modes.append(Text("REVEALED", "bold red"))
     name = clickable(fit(who, min(who.cell_len, max(width // 7, 11))), "reviewer")
     right = Text(" · ").join([name, *modes, clickable(saved, "save")]).append(" ")
     pad = " " if width >= 100 else ""

@@ -64,7 +64,8 @@ def _remarks(trial: Trial, suggestion: Suggestion | None) -> Text:
             say(f"suggested {suggestion.tier}: {suggestion.reason} ("), ("y", "bold blue"), " accepts)"
         )
         parts.append(clickable(offer, "accept"))
-    parts += [say(f"second look: {trial['second_look']}", "yellow")] if trial["second_look"] else []
+    if trial["second_look"]:
+        parts.append(say(f"second look: {trial['second_look']}", "yellow"))
     parts += ([say(f"owner {trial.owner}")] if trial["label_owner"] else []) + (
         [say(f"“{trial.note}”")] if trial.note else []
     )
