@@ -28,12 +28,12 @@ def score_if_quick(session: Session) -> Session:
 def newest_run(folder: Path, options: Options) -> tuple[Path, Path | None] | None:
     """A workspace's newest run and its baseline, if the folder has a run."""
     workspace = Workspace(folder, options)
-    if len(workspace.names) > _LOOKED_AT and not any(map(workspace.release, workspace.names[-_LOOKED_AT:])):
-        return None  # It is likelier a folder with a file for each clip.
-    for run in workspace.runs(newest_first=True):
-        baseline = workspace.baseline_of(run.name)
-        return folder / run.name, folder / baseline if baseline else None
-    return None
+    # If none of so many files is a run, it is likelier a folder with a file for each clip.
+    runs = filter(workspace.opens, reversed(workspace.names[-_LOOKED_AT:]))
+    if not (newest := next(runs, None)):
+        return None
+    baseline = workspace.baseline_of(newest) if workspace.ledger.approvals else next(runs, None)
+    return folder / newest, folder / baseline if baseline else None
 
 
 def open_for_app(

@@ -19,7 +19,7 @@ if __name__ == "__main__":
         if not (path := folder / f"week-{week}.csv").exists():
             make_run.write(10_000, path, week)
     shutil.rmtree(folder / ".cafa-cache", ignore_errors=True)
-    for title in "unseen", "seen", "seen":
+    for title in "unseen", "seen":
         with Terminal([*COMMAND, folder]) as app:
             app.wait_for("Approval")
             first = time.perf_counter() - app.opened

@@ -134,6 +134,15 @@ class Workspace:
             self._known[name] = None if found["trouble"] is None else Release(name, key, **found)
         return self._known[name]
 
+    def opens(self, name: str) -> bool:
+        """Whether it is a run, without the wait for its figures."""
+        if found := self.cache.get(self._key(name)):
+            return "figures" in found
+        try:
+            return bool(self._open(name))
+        except CafaError:
+            return False
+
     def runs(self, newest_first: bool = False) -> Iterator[Release]:
         """Those that can be read."""
         names = reversed(self.names) if newest_first else self.names
