@@ -10,7 +10,7 @@ from cafa_tui.analysis.declaration import Analysis, Case, Function, read_cases
 from cafa_tui.analysis.pool import shared_out
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import Store, identifier, sql
-from cafa_tui.db.tasks import CORES, Task, checkpoint
+from cafa_tui.db.tasks import CORES, Pause, Task, checkpoint
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
 from cafa_tui.runs.file import RunFile
@@ -129,6 +129,7 @@ class Runner:
         )
         for _ in starts:
             for each, rows in zip(analyses, self._checked(*next(results)), strict=True):
+                Pause.heed()
                 self._store.append(each.table, rows)
                 if each.finish and self._done[each] + size >= total:
                     # A cancelled job must not stop between its last rows and this, or they would be added twice.
@@ -136,6 +137,7 @@ class Runner:
                 self._done[each] = min(self._done[each] + size, total)
             if self.progress:
                 self.progress(slowest.title, self._done[slowest], total)
+            Pause.heed()
             yield
 
     @contextmanager

@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -48,6 +49,25 @@ def checkpoint(interrupt: Callable[[], None] | None = None) -> None:
         task.interrupt = interrupt or task.interrupt
         if task.cancelled:
             raise CancelledError
+
+
+class Pause:
+    """Threads that work through a large run stand still while a key is answered.
+
+    Python runs one thread at a time, so without this a label can take a third of a second during a write-back.
+    """
+
+    _SECONDS = 0.05
+    _until = 0.0
+
+    @classmethod
+    def begin(cls) -> None:
+        cls._until = time.monotonic() + cls._SECONDS
+
+    @classmethod
+    def heed(cls) -> None:
+        if (left := cls._until - time.monotonic()) > 0 and threading.current_thread() is not threading.main_thread():
+            time.sleep(left)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from textual.app import App
 from textual.binding import Binding
 from textual.widget import Widget
 
+from cafa_tui.db.tasks import Pause
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Calling, View
 from cafa_tui.review.session import Session
@@ -71,6 +72,7 @@ class CafaApp(App[None], inherit_bindings=False):
         if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
             await super().on_event(event)
         elif not self._leaving:
+            Pause.begin()
             active = self.active_bindings.get(event.key) if isinstance(event, events.Key) else None
             bound = active and await self.run_action(active.binding.action, active.node)
             if not bound and (field := self.focused):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TextIO
 
+from cafa_tui.db.tasks import Pause
 from cafa_tui.errors import CafaError, NotARunError
 from cafa_tui.model import ROW_LIMIT
 from cafa_tui.runs.columns import TIER, column_name, likeness
@@ -227,6 +228,7 @@ class Layout:
         stream.read(len(self.preamble + self.header))
         following = 1
         while lines := stream.readlines(_BLOCK):
+            Pause.heed()
             first, following = following, following + len(lines)
             yield first, lines
 
