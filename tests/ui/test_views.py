@@ -70,6 +70,7 @@ async def test_a_runaway_query_is_cancelled_and_the_app_goes_on():
         )
         assert "Cancelled" in app.text
         await app.type("f7", "=select * from range(10000000000000)", "ctrl+r")
+        await app.type("escape")  # After a slow query, the editor still has the focus.
         assert "The first 10,000 rows" in app.text
 
 
