@@ -16,7 +16,7 @@ from cafa_tui.runs.importing.mapping import AUDIO, SUITE, TEXT, Side, map_sides
 from cafa_tui.runs.importing.recipe import JUDGES, Recipe
 from cafa_tui.runs.importing.sources import Source, read_source
 from cafa_tui.runs.judging import judge
-from cafa_tui.scoring.entities.cells import BrokenCellError, read_cell
+from cafa_tui.scoring.entities.cells import fault_of
 from cafa_tui.scoring.languages.registry import language_code
 from cafa_tui.scoring.meaning.lexicon import Lexicon
 from cafa_tui.scoring.words.splitting import split
@@ -140,14 +140,11 @@ class Importer:
             for cell, place in store.rows(
                 f"select {name}, min(rowid) from imported where not ({plain}) group by 1 order by 2"
             ):
-                try:
-                    read_cell(cell)
-                except BrokenCellError as error:
+                if fault := fault_of(cell):
                     remedy = f'Map {name} to cells such as {{"amount": 50}}, or to null.'
-                    raise CafaError(f"{self._place(place)}: {name} {error}.", remedy) from error
+                    raise CafaError(f"{self._place(place)}: {name} {fault}.", remedy)
 
     def _judge_paths(self, by_entities: bool) -> None:
-
         if (
             by_entities
             and all(map(self._has, ("expected_entities_json", "text_entities")))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cafa_tui.db.store import QueryError, Store, literal, scratch_file
@@ -90,13 +90,11 @@ class Workspace:
         self.names = sorted(names, key=natural)
         self._known: dict[str, Release | None] = {}
         self._verdicts: set[str] = set()
-        self._cache: Cache | None = None
         self._open = lru_cache(maxsize=3)(self._read)
 
-    @property
+    @cached_property
     def cache(self) -> Cache:
-        self._cache = self._cache or Cache(self.folder)
-        return self._cache
+        return Cache(self.folder)
 
     def _read(self, name: str) -> Session:
         return open_session(self.folder / name, self._options, self.policy)
