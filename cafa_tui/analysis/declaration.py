@@ -1,25 +1,33 @@
 """What an analysis declares, and the trials that its function is given."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-from typing import Any, NamedTuple
+from operator import call
+from typing import TYPE_CHECKING, Any
 
+from msgspec import Struct
 from rapidfuzz.distance import Editops
 
-from cafa_tui.db.store import Store
 from cafa_tui.model import SEPARATOR
 from cafa_tui.scoring.evidence import Evidence, Settings, evidence_of
 from cafa_tui.scoring.languages.registry import splitter
 from cafa_tui.scoring.words.alignment import editops
+from cafa_tui.scoring.words.splitting import split, split_each
 
-_new = tuple.__new__  # half the cost of calling Case
+if TYPE_CHECKING:
+    from cafa_tui.db.store import Store
+    from cafa_tui.scoring.meaning.comparing import Meaning
+
+Packed = tuple[str, ...]
+"""A row of queries/staging/cases.sql."""
 
 
-class Case(NamedTuple):
+class Case(Struct, gc=False):
     """One trial. The analyses that are done together share its words and their alignment."""
 
     trial_no: int
+    failed: bool
     said: str
     heard: str
     expected: str
@@ -27,15 +35,16 @@ class Case(NamedTuple):
     language: str
     guarded: str
     """The other columns that may hold a secret."""
-    failed: bool
     said_words: list[str]
     heard_words: list[str]
     edits: Editops | None
     """None if the texts are the same."""
     inputs: Mapping[str, str]
+    meaning: "Meaning | None" = None
+    """Once an analysis has read it."""
 
     def evidence(self, settings: Settings) -> Evidence:
-        return evidence_of(*self[1:7], settings)
+        return evidence_of(self.said, self.heard, self.expected, self.predicted, self.language, self.guarded, settings)
 
 
 Function = Callable[..., Iterable[tuple[Any, ...]]]
@@ -67,7 +76,7 @@ class Analysis:
     """The app works it out before anyone asks."""
     unshown: tuple[str, ...] = ()
     """Its columns that `trials` leaves out."""
-    context: Callable[[Store], object] | None = None
+    context: Callable[["Store"], object] | None = None
     """Reads what it must know of the whole run, which its function gets as a first argument."""
     finish: str = ""
     """SQL to run once its table is full."""
@@ -77,34 +86,20 @@ class Analysis:
         return [name for name in (*self.columns, *self.derived) if name not in self.unshown] if self.in_trials else []
 
 
-def read_cases(text: str, inputs: Sequence[str]) -> Iterator[Case]:
-    """From one of the texts that queries/staging/cases.sql returns."""
-    cells, last, words = text.split(SEPARATOR), None, []
-    spoken, split = "", splitter("")
-    width = 8 + len(inputs)
-    columns = [cells[place::width] for place in range(width)]
-    others = (dict(zip(inputs, row, strict=True)) for row in zip(*columns[8:], strict=True)) if inputs else repeat({})
-    for trial_no, failed, said, heard, expected, predicted, language, guarded, more in zip(
-        *columns[:8], others, strict=False
-    ):
-        if language != spoken:
-            spoken, split, last = language, splitter(language), None
-        if said != last:
-            last, words = said, split(said)
-        heard_words = words if said == heard else split(heard)
-        edits = None if heard_words is words else editops(words, heard_words)
-        fields = (
-            int(trial_no),
-            said,
-            heard,
-            expected,
-            predicted,
-            language,
-            guarded,
-            failed == "1",
-            words,
-            heard_words,
-            edits,
-            more,
-        )
-        yield _new(Case, fields)
+def _words(said: list[str], heard: list[str], languages: list[str]) -> tuple[list[list[str]], list[list[str]]]:
+    if any(splitter(language) is not split for language in set(languages)):
+        splitters = list(map(splitter, languages))
+        return list(map(call, splitters, said)), list(map(call, splitters, heard))
+    distinct = list({*said, *heard})
+    words = dict(zip(distinct, split_each(distinct), strict=True))
+    return list(map(words.__getitem__, said)), list(map(words.__getitem__, heard))
+
+
+def read_cases(packed: Packed, inputs: Sequence[str]) -> list[Case]:
+    """It works a column at a time, which leaves most of the looping to C."""
+    numbers, failed, *columns = (text.split(SEPARATOR) for text in packed)
+    said, heard, _, _, languages, _, *others = columns
+    said_words, heard_words = _words(said, heard, languages)
+    edits = [None if a == b else editops(x, y) for a, b, x, y in zip(said, heard, said_words, heard_words, strict=True)]
+    more = [dict(zip(inputs, row, strict=True)) for row in zip(*others, strict=True)] if inputs else repeat({})
+    return list(map(Case, map(int, numbers), map(bool, failed), *columns[:6], said_words, heard_words, edits, more))

@@ -1,44 +1,46 @@
 """What each trial's two texts say, and how far that differs: semantic WER and entity WER."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cafa_tui.analysis.declaration import Analysis, Case
 from cafa_tui.scoring.evidence import Settings, as_cell
-from cafa_tui.scoring.languages.registry import language_code
-from cafa_tui.scoring.meaning.lexicon import Lexicon
-
-if TYPE_CHECKING:
-    from cafa_tui.scoring.meaning.comparing import Meaning
+from cafa_tui.scoring.languages.registry import language_code, language_of
 
 
-@lru_cache(maxsize=1 << 12)
-def _meaning(said: str, heard: str, language: str, lexicon: Lexicon) -> "Meaning | None":
-    """The analyses below share it, and so do the recognisers that heard a turn alike."""
-    from cafa_tui.scoring.meaning.comparing import analyse
+def _read_meanings(cases: list[Case], settings: Settings) -> list[Case]:
+    """Fills in `meaning`, where the language is analysed. Recognisers that heard a turn alike share one."""
+    from cafa_tui.scoring.meaning.comparing import Meaning, comparer
 
-    return analyse(said, heard, language_code(language), lexicon)
+    for language in {case.language for case in cases}:
+        if language_of(code := language_code(language)).reads_meaning:
+            compare = comparer(code, settings.lexicon).compare
+            known: dict[tuple[str, str], Meaning] = {}
+            for case in cases:
+                if case.language == language and not case.meaning:
+                    texts = case.said, case.heard
+                    case.meaning = known[texts] = known.get(texts) or compare(case.said, case.heard, case.edits)
+    return cases
 
 
 def meanings(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
-    for case in cases:
-        found = _meaning(case.said, case.heard, case.language, settings.lexicon)
-        yield (case.trial_no, *found[2:6], list(found.changes)) if found else (case.trial_no, *[None] * 5)
+    for case in _read_meanings(cases, settings):
+        if found := case.meaning:
+            errors, kinds = float(found.semantic_errors), found.changes
+            yield case.trial_no, found.entity_errors, found.entity_words, errors, found.semantic_words, kinds
+        else:
+            yield case.trial_no, None, None, None, None, None
 
 
 def failure_changes(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
-    failures = [case for case in cases if case.failed]
-    return ((row[0], row[-1]) for row in meanings(failures, settings))
+    for case in _read_meanings([case for case in cases if case.failed], settings):
+        yield case.trial_no, case.meaning.changes if case.meaning else None
 
 
 def text_entities(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
-    for case in cases:
-        found = _meaning(case.said, case.heard, case.language, settings.lexicon)
-        cells = (
-            (as_cell(entity[:2] for entity in side) for side in (found.said, found.heard)) if found else (None, None)
-        )
-        yield case.trial_no, *cells
+    for case in _read_meanings(cases, settings):
+        sides = (case.meaning.said, case.meaning.heard) if case.meaning else ()
+        yield case.trial_no, *([as_cell([(e.kind, e.value) for e in side]) for side in sides] or (None, None))
 
 
 MEANINGS = Analysis(
@@ -47,7 +49,7 @@ MEANINGS = Analysis(
     {"entity_errors": "int", "entity_words": "int", "semantic_errors": "double", "semantic_words": "int"}
     | {"text_entity_changes": "text[]"},
     meanings,
-    batch=4000,
+    batch=5000,
     in_trials=True,
     derived={
         "semantic_wer": "error_rate(semantic_errors, semantic_words)",

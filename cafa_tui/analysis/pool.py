@@ -27,12 +27,19 @@ def _prepare_worker(background: bool) -> None:
     """Workers leave ctrl+c to their parent, and make no cycles to collect."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()
-    import_module("cafa_tui.analysis.runner")
+    for module in ("analysis.batches", "scoring.entities.literals", "scoring.meaning.comparing"):
+        import_module(f"cafa_tui.{module}")
     if background:
         # It gives way to the screen, by as many of these means as the system has.
         with suppress(AttributeError, OSError):
             os.nice(19)
             os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+def _in_worker(job: Callable[[], T]) -> T:
+    result = job()
+    gc.freeze()  # loky collects every second all the same, and would walk through every cache each time.
+    return result
 
 
 def _count(background: bool) -> int:
@@ -65,7 +72,7 @@ def shared_out(jobs: Iterable[Callable[[], T]], count: int, background: bool) ->
     try:
         for left, job in zip(range(count, 0, -1), jobs, strict=True):
             if background or sum(not each.done() for each in waiting) < min(_QUEUED, left) * workers:
-                waiting.append(executor.submit(job))
+                waiting.append(executor.submit(_in_worker, job))
             else:
                 # A command works too while its workers are busy. On two cores, `score` is a sixth slower without this.
                 waiting.append(Future())

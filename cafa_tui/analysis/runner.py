@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from cafa_tui.analysis.declaration import Analysis, Case, Function, read_cases
+from cafa_tui.analysis.batches import Faults, Rows, run_batch
+from cafa_tui.analysis.declaration import Analysis, Case, Packed, read_cases
 from cafa_tui.analysis.pool import shared_out
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import Store, identifier, sql
@@ -14,40 +15,18 @@ from cafa_tui.db.tasks import CORES, Pause, Task, checkpoint
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
 from cafa_tui.runs.file import RunFile
-from cafa_tui.scoring.entities.cells import BrokenCellError, fault_of
 from cafa_tui.scoring.evidence import Settings
 
-Rows = list[tuple[Any, ...]]
 _WORTH_A_POOL = 2
+_LEAST_JOB = 1000
 
 
-Faults = dict[int, str]
-"""For each trial with a broken entity cell, what is wrong with it."""
-
-
-def run_batch(
-    functions: Sequence[Function], texts: list[str], inputs: Sequence[str], settings: Settings
-) -> tuple[list[Rows], Faults]:
-    """The rows of each function. This is what a worker process does."""
-    results: list[Rows] = [[] for _ in functions]
-    faults: Faults = {}
-    for text in texts:
-        cases = list(read_cases(text, inputs))
-        try:
-            found = [list(function(cases, settings)) for function in functions]
-        except BrokenCellError:
-            for case in cases:
-                for column, cell in (
-                    ("predicted_entities_json", case.predicted),
-                    ("expected_entities_json", case.expected),
-                ):
-                    if fault := fault_of(cell):
-                        faults[case.trial_no] = f"{column} {fault}"
-            cases = [case._replace(expected="", predicted="") if case.trial_no in faults else case for case in cases]
-            found = [list(function(cases, settings)) for function in functions]
-        for rows, more in zip(results, found, strict=True):
-            rows += more
-    return results, faults
+def _ranges(done: int, total: int, batch: int) -> Iterator[tuple[int, int]]:
+    """The first and last trial of each job. A job costs a query, but only small ones let the cores end together."""
+    while done < total:
+        size = min(max((total - done) // (3 * CORES), batch // 8, _LEAST_JOB), batch)
+        yield done + 1, min(done + size, total)
+        done += size
 
 
 def needed_by(names: Collection[str]) -> set[Analysis]:
@@ -116,25 +95,21 @@ class Runner:
         """Yields after each batch."""
         slowest, total = min(analyses, key=lambda each: each.batch), self._file.trials
         batch, wanted = slowest.batch, " or ".join(each.only for each in analyses)
-        # A batch costs a query, but only many batches are shared out evenly.
-        size = batch // 5 if self._background else min(max(total // (4 * CORES), batch // 4), batch)
-        starts = range(self._done[slowest], total, size)
-        jobs = (
-            self._job(analyses, f"trial_no between {start + 1} and {start + size} and ({wanted})") for start in starts
-        )
+        ranges = list(_ranges(self._done[slowest], total, batch // 4 if self._background else batch))
+        jobs = (self._job(analyses, f"trial_no between {first} and {last} and ({wanted})") for first, last in ranges)
         results = (
-            shared_out(jobs, len(starts), self._background)
+            shared_out(jobs, len(ranges), self._background)
             if total > _WORTH_A_POOL * batch
             else (job() for job in jobs)
         )
-        for _ in starts:
+        for _, last in ranges:
             for each, rows in zip(analyses, self._checked(*next(results)), strict=True):
                 Pause.heed()
                 self._store.append(each.table, rows)
-                if each.finish and self._done[each] + size >= total:
+                if each.finish and last == total:
                     # A cancelled job must not stop between its last rows and this, or they would be added twice.
                     Task().run(partial(self._store.run, each.finish))
-                self._done[each] = min(self._done[each] + size, total)
+                self._done[each] = last
             if self.progress:
                 self.progress(slowest.title, self._done[slowest], total)
             Pause.heed()
@@ -156,16 +131,16 @@ class Runner:
         return self._checked(*self._job(analyses, condition)())
 
     def cases(self, each: Analysis, condition: str) -> Iterator[Case]:
-        return (case for text in self._texts(each.inputs, condition) for case in read_cases(text, each.inputs))
+        return (case for packed in self._packed(each.inputs, condition) for case in read_cases(packed, each.inputs))
 
-    def _texts(self, inputs: Sequence[str], condition: str) -> list[str]:
-        cells = "".join(f", unseparated(coalesce({identifier(name)}::text, ''))" for name in inputs)
-        return [text for (text,) in self._store.rows(sql("staging/cases", condition=condition, inputs=cells))]
+    def _packed(self, inputs: Sequence[str], condition: str) -> list[Packed]:
+        cells = "".join(f", joined(coalesce({identifier(name)}::text, ''))" for name in inputs)
+        return self._store.rows(sql("staging/cases", condition=condition, inputs=cells))
 
     def _job(self, analyses: Sequence[Analysis], condition: str) -> Callable[[], tuple[list[Rows], Faults]]:
         inputs = list(dict.fromkeys(name for each in analyses for name in each.inputs))
         functions = [partial(each.function, self.context(each)) if each.context else each.function for each in analyses]
-        return partial(run_batch, functions, self._texts(inputs, condition), inputs, self.settings)
+        return partial(run_batch, functions, self._packed(inputs, condition), inputs, self.settings)
 
     def _checked(self, rows: list[Rows], faults: Faults) -> list[Rows]:
         if faults and not self.broken:

@@ -1,31 +1,44 @@
 """Word errors and entity errors: WER and CEER."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from cafa_tui.analysis.declaration import Analysis, Case
-from cafa_tui.scoring.entities.cells import COSTS, differences, read_cell
+from cafa_tui.scoring.entities.cells import COSTS, Entity, differences, read_cell
 from cafa_tui.scoring.evidence import Settings
 from cafa_tui.scoring.languages.registry import language_code
 from cafa_tui.scoring.words.alignment import count_edits
 
 
+def _entity_errors(expected: tuple[Entity, ...], case: Case) -> tuple[int, str | None, str | None]:
+    """Their cost, the names of the wrong entities, and what happened to each."""
+    found = differences(expected, read_cell(case.predicted) or (), language_code(case.language))
+    return _described(tuple([(status, name) for _, name, _, status in found]))
+
+
+@lru_cache(maxsize=1024)
+def _described(changes: tuple[tuple[str, str], ...]) -> tuple[int, str | None, str | None]:
+    wrong = sorted((status, name) for status, name in changes if COSTS[status])
+    return (
+        sum(COSTS[status] for status, _ in wrong),
+        " ".join(name for _, name in wrong) if wrong else None,
+        ", ".join(f"{name} {status}" for status, name in wrong) or None,
+    )
+
+
 def scores(cases: list[Case], _settings: Settings) -> Iterator[tuple[Any, ...]]:
-    for trial, _, _, expected_cell, predicted_cell, language, _, _, said, _, edits, _ in cases:
-        substitutions, deletions, insertions = (0, 0, 0) if edits is None else count_edits(edits)
-        expected = read_cell(expected_cell)
-        predicted = expected if predicted_cell == expected_cell else read_cell(predicted_cell)
+    for case in cases:
+        substitutions, deletions, insertions = (0, 0, 0) if case.edits is None else count_edits(case.edits)
+        count = errors = names = changes = None
+        expected = read_cell(case.expected)
         if expected is None:
-            yield trial, len(said), substitutions, deletions, insertions, None, None, None, None
-            continue
-        errors, names, changes = 0, None, None
-        if predicted is not expected:
-            found = differences(expected, predicted or (), language_code(language))
-            if wrong := sorted([(status, name) for _, name, _, status in found if COSTS[status]]):
-                errors = sum([COSTS[status] for status, _ in wrong])
-                names = " ".join([name for _, name in wrong])
-                changes = ", ".join([f"{name} {status}" for status, name in wrong])
-        yield trial, len(said), substitutions, deletions, insertions, len(expected), errors, names, changes
+            read_cell(case.predicted)  # A broken cell is reported all the same.
+        elif case.expected == case.predicted:
+            count, errors = len(expected), 0
+        else:
+            count, (errors, names, changes) = len(expected), _entity_errors(expected, case)
+        yield case.trial_no, len(case.said_words), substitutions, deletions, insertions, count, errors, names, changes
 
 
 _COUNTS = "reference_words", "substitutions", "deletions", "insertions", "ceer_reference_count", "ceer_error_count"

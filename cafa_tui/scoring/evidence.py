@@ -147,7 +147,9 @@ class Evidence:
         for real, shown in (pair for each in rows for pair in zip(each(True), each(False), strict=True)):
             forms |= {value: mask for value, mask in zip(real[1:3], shown[1:3], strict=True) if value and mask}
         for found in self.text_entities if any(self.masks) else ():
-            forms[as_cell(e[:2] for e in found)] = as_cell((e.kind, forms.get(e.value, e.value)) for e in found)
+            forms[as_cell((e.kind, e.value) for e in found)] = as_cell(
+                (e.kind, forms.get(e.value, e.value)) for e in found
+            )
         return {text: shown for text, shown in forms.items() if text != shown}
 
     @cached_property

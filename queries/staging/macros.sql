@@ -70,7 +70,8 @@ create macro may_hold_entities(cell) as ascii(cell) in (91, 123) or contains(cel
 create macro asks_for(cell, pattern) as regexp_matches(lower(regexp_replace(cell, '([a-z])([A-Z])', '\1 \2', 'g')), pattern);
 
 create macro unseparated(cell) as if(contains(cell, chr(31)), replace(cell, chr(31), ' '), cell);
-create macro separated(joined) as string_split(joined, chr(31));
+create macro joined(cell) as string_agg(unseparated(cell), chr(31));
+create macro separated(cells) as string_split(cells, chr(31));
 
 create macro total(counts, chosen) as coalesce(sum(if(chosen, counts, 0)), 0);
 
@@ -125,7 +126,8 @@ create macro format_1_evidence(said, heard, expected_intent, predicted_intent, c
 
 create macro has_twins(traits) as split_part(traits, ' ', 1) <> '1/1';
 
-create macro is_rounded(cell) as strlen(cell) < 16 and cell like '_%E+__' and ascii(cell) between 48 and 57;
+-- A number as a spreadsheet shortens it, such as 7.73E+15. The range lets DuckDB pass over most rows unread.
+create macro is_rounded(cell) as cell >= '0' and cell < ':' and cell like '_%E+__' and strlen(cell) < 16;
 
 create macro opinion(opinions, reviewer) as (opinions::json::map(text, text))[reviewer];
 

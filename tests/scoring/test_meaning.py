@@ -28,7 +28,8 @@ def entities(text, language="en", lexicon=DEFAULTS):
     ],
 )
 def test_entity_errors_are_the_word_errors_that_touch_an_entity(said, heard, counts):
-    assert analyse(said, heard, "en", DEFAULTS)[2:4] == counts
+    meaning = analyse(said, heard, "en", DEFAULTS)
+    assert (meaning.entity_errors, meaning.entity_words) == counts
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,8 @@ def test_french_entities(text, found):
 
 def test_one_value_has_one_kind_on_both_sides():
     meaning = analyse("it is six three eight four", "it is 6384", "en", DEFAULTS)
-    assert [entity[:2] for entity in meaning.said] == [entity[:2] for entity in meaning.heard] == [("digits", "6384")]
+    said, heard = ([(entity.kind, entity.value) for entity in side] for side in (meaning.said, meaning.heard))
+    assert said == heard == [("digits", "6384")]
 
 
 def test_offsets_refer_to_the_composed_text():

@@ -223,7 +223,8 @@ def test_meaning_is_kept(line, language):
     ],
 )
 def test_only_the_words_that_differ_are_counted(said, heard, counts):
-    assert analyse(said, heard, "en", DEFAULTS)[4:6] == counts
+    meaning = analyse(said, heard, "en", DEFAULTS)
+    assert (meaning.semantic_errors, meaning.semantic_words) == counts
 
 
 PIECES = sorted({piece for line in SAME + SAME_IN_FRENCH for piece in line.split()})
@@ -234,7 +235,7 @@ TEXTS = st.text() | st.lists(st.sampled_from(PIECES) | st.text("0129 -.,:/$'²٣
 @given(TEXTS, TEXTS, st.sampled_from(["en", "fr"]))
 def test_any_text_is_analysed(said, heard, language):
     meaning = analyse(said, heard, language, DEFAULTS)
-    edges = [edge for entity in meaning.said for edge in entity[2:]]
+    edges = [edge for entity in meaning.said for edge in (entity.start, entity.end)]
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(words.compose(said)) for edge in edges)
     assert errors(said, said, language) == 0

@@ -56,7 +56,7 @@ _NEXT_PAIR = re.compile(rf"[;\n]\s*(?={_ASSIGNED.pattern})|,\s*(?=[^\W\d][\w.-]{
 _TOO_DEEP = f"is nested more than {DEPTH_LIMIT} deep"
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 12)
 def read_cell(cell: str | None) -> tuple[Entity, ...] | None:
     """The entities of a cell, or None where it is blank."""
     if cell is None or (cell[:1] != "{" and cell.strip().lower() in _BLANK):
@@ -234,7 +234,7 @@ def differences(
             waiting.setdefault(name, {})[place] = value
     for name, values in waiting.items():
         found = unclaimed.get(name, [])
-        equal = _claim_equal(values, found, language) if found else {}
+        equal = _claim_equal(values, found, language) if found and not _plainly_differ(values, found, language) else {}
         for place in values:
             if place in equal:
                 yield place, name, equal[place], "format only"
@@ -245,17 +245,28 @@ def differences(
             yield None, name, value, "invented"
 
 
+def _plainly_differ(values: dict[int, Any], found: list[Any], language: str) -> bool:
+    """A quick test for the usual case: one number or word in place of another."""
+    if len(values) > 1 or len(found) > 1:
+        return False
+    (one,), (other,) = values.values(), found
+    if not (isinstance(one, str) and isinstance(other, str)):
+        return False
+    is_plain = Number in (type(one), type(other)) or (one.isalnum() and other.isalnum())
+    return is_plain and _normal(one, language).text != _normal(other, language).text
+
+
 def _claim_equal(values: dict[int, Any], found: list[Any], language: str) -> dict[int, Any]:
     """Takes out of `found` the values that differ from an expected one only in form."""
     by_text: dict[str, list[tuple[str, Any]]] = {}
     for value in found:
-        text, currency = _normal(value, language)
-        by_text.setdefault(text, []).append((currency, value))
+        normal = _normal(value, language)
+        by_text.setdefault(normal.text, []).append((normal.currency, value))
     alike = []
     for place, value in values.items():
-        text, currency = _normal(value, language)
-        if text in by_text:
-            alike.append((place, currency, by_text[text]))
+        normal = _normal(value, language)
+        if normal.text in by_text:
+            alike.append((place, normal.currency, by_text[normal.text]))
     claimed = {}
     # A bare amount must not take the partner of one that names its own.
     for exact in (True, False):

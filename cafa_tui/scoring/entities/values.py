@@ -2,15 +2,15 @@
 
 import unicodedata
 from functools import cache, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from cafa_tui.scoring.languages.registry import language_of
 
 _CACHED_LENGTH = 200
-_new = tuple.__new__  # half the cost of calling Value
 
 
-class Value(NamedTuple):
+class Value(Struct, frozen=True, order=True):
     """Two values are equal when `text` is equal, and the currencies are equal or either is ""."""
 
     text: str
@@ -22,16 +22,16 @@ def canonical(value: str, language: str = "en") -> Value:
     # Most values are distinct numbers and names, for which even a cache costs more than the answer.
     if value.isascii():
         if value.isdigit():
-            return _new(Value, (value, ""))
+            return Value(value, "")
         if value.isalpha() and (word := value.lower()) not in _number_words(language) and not _is_unspaced(language):
-            return _new(Value, (word, ""))
+            return Value(word, "")
         whole, _, fraction = value.partition(".")
         if whole.isdigit() and fraction.isdigit():
-            return _new(Value, (f"{whole.lstrip('0') or '0'}.{fraction.rstrip('0')}".rstrip("."), ""))
+            return Value(f"{whole.lstrip('0') or '0'}.{fraction.rstrip('0')}".rstrip("."), "")
     if value.replace(" ", "").isalpha():
         names = unicodedata.normalize("NFC", unicodedata.normalize("NFC", value).casefold()).split()
         if _number_words(language).isdisjoint(names) and min(map(len, names)) > 1 and not _is_unspaced(language):
-            return _new(Value, (" ".join(names), ""))
+            return Value(" ".join(names), "")
     return (_remembered if len(value) < _CACHED_LENGTH else _read)(value, language)
 
 

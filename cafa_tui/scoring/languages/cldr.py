@@ -1,5 +1,7 @@
 """Adds to a language what Unicode's CLDR knows of it: number words, months, days and currencies."""
 
+from msgspec.structs import replace
+
 from cafa_tui.scoring.languages.language import Language
 
 _CURRENCIES = "USD EUR GBP CHF JPY CNY MXN CAD AUD TRY VND INR BRL RUB"
@@ -33,7 +35,8 @@ def completed(language: Language) -> Language:
     currencies = {
         spaced(get_currency_name(code, count, locale)): code for code in _CURRENCIES.split() for count in (1, 2)
     }
-    return language._replace(
+    return replace(
+        language,
         cardinals=frozenset(cardinals),
         ordinals=ordinals,
         # A month that is named by its number is read as that number.

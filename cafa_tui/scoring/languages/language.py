@@ -1,7 +1,9 @@
 """What the readers need to know of a language, and the tables that every language shares."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from types import MappingProxyType
+
+from msgspec import Struct
 
 # One word of meaning, as every spelling that it may have. The first is the one that is counted.
 # "" as the first spelling sets the word aside: it may be absent, yet it can still be half of a split compound.
@@ -45,7 +47,7 @@ CURRENCIES = (
 )
 
 
-class Language(NamedTuple):
+class Language(Struct, frozen=True):
     """The words of one language, by the part that they play. The defaults are what holds in any language."""
 
     code: str = ""
@@ -97,8 +99,8 @@ class Language(NamedTuple):
     function_words: frozenset[str] = frozenset()  # a number before one of these counts no noun
 
     # Money
-    currencies: Mapping[str, str] = CURRENCIES
-    cents: Mapping[str, Term] = {"¢": ("USD",)}
+    currencies: Mapping[str, str] = MappingProxyType(CURRENCIES)
+    cents: Mapping[str, Term] = MappingProxyType({"¢": ("USD",)})
     plural: str = ""
     with_cents: str = ""  # what may stand before the cents, besides the conjunction
     money_cues: frozenset[str] = frozenset()
@@ -120,7 +122,7 @@ class Language(NamedTuple):
     hour_cues: frozenset[str] = frozenset()
     clock_fractions: Mapping[str, int] = {}
     clock_directions: Mapping[str, int] = {}  # "" is for a fraction that stands straight before its hour
-    meridiems: Mapping[str, str] = {"am": "am", "pm": "pm", "a m": "am", "p m": "pm"}
+    meridiems: Mapping[str, str] = MappingProxyType({"am": "am", "pm": "pm", "a m": "am", "p m": "pm"})
     short_days: frozenset[str] = frozenset()
 
     # Form

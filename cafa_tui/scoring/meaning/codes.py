@@ -1,6 +1,9 @@
 """Reads what is spelled out (account numbers, references, names letter by letter), and numbers that stand alone."""
 
+from functools import cache
+
 from cafa_tui.scoring.languages.language import Language, Term
+from cafa_tui.scoring.languages.registry import language_of
 from cafa_tui.scoring.meaning.dates import read_day_first, read_numeric_date
 from cafa_tui.scoring.meaning.money import read_amount
 from cafa_tui.scoring.meaning.numbers import decimal, number_at
@@ -93,9 +96,25 @@ def _prices_and_ranges(pieces: list[Term], gap: str, language: Language) -> Term
     return others
 
 
+@cache
+def _digit_words(code: str) -> dict[str, Term]:
+    language = language_of(code)
+    digits = {word: (str(value),) for word, value in language.spoken_numbers.items() if 0 < value < 10}
+    return {word: digit for word, digit in digits.items() if word in language.cardinals and word not in language.ones}
+
+
 def _piece(tokens: Tokens, at: int, before: list[Term]) -> tuple[Term, int] | None:
     language, words, gaps = tokens.language, tokens.words, tokens.gaps
     word = words[at]
+    # Most pieces are a digit before another, and this spares them the reading of numbers.
+    digits = _digit_words(language.code)
+    if (
+        word in digits
+        and words[at + 1] in digits
+        and gaps[at] == " "
+        and language.points.isdisjoint(words[at : at + 10])
+    ):
+        return digits[word], at + 1
     if word in language.repeaters:
         unit = tokens.next_word(at + 1)
         single = None if unit in language.repeaters or not unit else _piece(tokens, at + 1, [("0",)])

@@ -2,6 +2,8 @@
 
 import re
 from functools import cache
+from itertools import pairwise
+from operator import eq
 
 from cafa_tui.scoring.languages.language import Term
 from cafa_tui.scoring.languages.registry import LANGUAGES
@@ -32,11 +34,12 @@ def drop_hesitations(tokens: Tokens, suspects: frozenset[str]) -> None:
     for at in range(tokens.count - 1, -1, -1):
         if words[at] not in suspects and not language.suffix_mark:
             continue
-        if (joined := language.joined.get(f"{words[at - 1]} {words[at]}")) and not gaps[at].strip(" -'"):
+        joined = language.joined.get(f"{words[at - 1]} {words[at]}")
+        if joined and not gaps[at].strip(" -'"):
             words[at - 1], tokens.ends[at - 1], after = joined, tokens.ends[at], gaps[at + 1]
             tokens.remove(at)
             gaps[at] = after
-        elif words[at] in language.hesitations and f"{words[at - 1]} {words[at]}" not in language.joined:
+        elif words[at] in language.hesitations and not joined:
             opens_code = is_numeral(words[at + 1]) and (gaps[at + 1] in ("", "-") or tokens.in_capitals(at))
             if not opens_code and (gaps[at] or not at):
                 tokens.remove(at)
@@ -79,6 +82,14 @@ def is_broken_off(tokens: Tokens, at: int, listed: bool) -> bool:
         if len(word) == 1 and tokens.gaps[at] == "-" and tokens.words[at - 1] != word:
             return False
     return any(other != word and other.startswith(word) for other in ahead)
+
+
+def may_repeat(words: tuple[str, ...]) -> bool:
+    """A quick test: a repeat has a word twice in a row, or the same two words twice."""
+    again = len(words) - len(set(words))
+    if again and any(map(eq, words, words[1:])):
+        return True
+    return again > 1 and len(set(pairwise(words))) < len(words) - 1
 
 
 def set_repeats_aside(terms: list[Term], spelled: set[int]) -> None:

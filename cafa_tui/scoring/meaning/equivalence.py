@@ -1,6 +1,7 @@
 """Finds what differs between two lists of terms, where no choice of spelling or spacing explains it."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
@@ -11,26 +12,25 @@ from cafa_tui.scoring.words.alignment import Stretch, stretches
 # Long runs of words that may be absent, or one endless word, would otherwise cost their square.
 _STATES, _STATES_A_TERM, _LONGEST_COMPOUND = 2000, 4, 2000
 _FEW_EDITS = 10
-Difference = tuple[list[str], list[str]]
+
+Words = tuple[str, ...]
+Terms = tuple[Term, ...]
+Difference = tuple[Words, Words]
 
 
-def counted(terms: Sequence[Term]) -> list[str]:
+def counted(terms: Sequence[Term]) -> Words:
     """The words that are not set aside."""
-    return [term[0] for term in terms if term[0]]
+    return tuple([term[0] for term in terms if term[0]])
 
 
-def differences(
-    said: Sequence[Term], heard: Sequence[Term], said_words: list[str], heard_words: list[str]
-) -> list[Difference]:
+def differences(said: Terms, heard: Terms, said_words: Words, heard_words: Words) -> list[Difference]:
     """The words are the `counted` ones of each side."""
     if said_words == heard_words:
         return []
     edits = Levenshtein.editops(said, heard).as_list()
     if len(edits) <= _FEW_EDITS and not _may_join(said, heard, edits):
-        return [
-            (said_words[a:b], heard_words[c:d])
-            for a, b, c, d in stretches(Levenshtein.editops(said_words, heard_words))
-        ]
+        plain = stretches(Levenshtein.editops(said_words, heard_words))
+        return [(said_words[a:b], heard_words[c:d]) for a, b, c, d in plain]
     # The whole is tried first, since an alignment of "5 55 5" with "55 5 5" pairs the wrong words.
     start = edits[0][1]
     if _shared(said[start:], heard[start:]) == (len(said) - start, len(heard) - start):
@@ -44,7 +44,7 @@ def differences(
     return [each for each in found if any(each)]
 
 
-def _merged(found: list[Stretch], words: list[str]) -> list[Stretch]:
+def _merged(found: list[Stretch], words: Words) -> list[Stretch]:
     """Digits that happen to agree in the middle of a number that is grouped in two ways do not part its stretches."""
     merged = found[:1]
     for stretch in found[1:]:
@@ -56,7 +56,10 @@ def _merged(found: list[Stretch], words: list[str]) -> list[Stretch]:
 
 
 def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Sequence[Any]) -> bool:
-    """A quick test that settles most pairs: whether a term that differs starts or ends one of the other side."""
+    """A quick test that settles most pairs.
+
+    Among the terms that differ, two must share a spelling, or two must each start or end one of the other side.
+    """
     lost: Term = ()
     gained: Term = ()
     for tag, at, heard_at in edits:
@@ -64,16 +67,19 @@ def _may_join(said: Sequence[Term], heard: Sequence[Term], edits: Sequence[Any])
             lost += said[at]
         if tag != "delete":
             gained += heard[heard_at]
+    pieces = 0
     for a in lost:
         for b in gained:
-            if a and b and (a in b or b in a):
-                short, long = sorted((a, b), key=len)
-                if long.startswith(short) or long.endswith(short):
+            if (a in b or b in a) and a and b:
+                short, long = (a, b) if len(a) < len(b) else (b, a)
+                pieces += long.startswith(short) + long.endswith(short)
+                if pieces > 1:
                     return True
     return False
 
 
-def _unexplained(said: Sequence[Term], heard: Sequence[Term]) -> Difference:
+@lru_cache(maxsize=1 << 13)
+def _unexplained(said: Terms, heard: Terms) -> Difference:
     """The words of one stretch that differs, once what its two ends share is taken off."""
     if said and heard and _may_meet(said[0], heard[0], str.startswith):
         i, j = _shared(said, heard)

@@ -3,23 +3,29 @@
 from decimal import Decimal
 from functools import cache
 
+from msgspec.structs import replace
+
 from cafa_tui.scoring.languages.language import SYMBOLS, Term
 from cafa_tui.scoring.languages.registry import language_of
 from cafa_tui.scoring.meaning.numbers import EXACT, decimal, negated, number_at, plain, sign_at
 from cafa_tui.scoring.meaning.spelling import UNJOINED
 from cafa_tui.scoring.meaning.tokens import Found, Number, Tokens, is_numeral
 
+_LONGEST_AMOUNT = 16  # words
+
 
 @cache
-def _first_words(code: str) -> frozenset[str]:
-    return frozenset(name.split()[0] for name in language_of(code).currencies)
+def _first_words(code: str) -> dict[str, int]:
+    """Of the names of currencies, each with the length of the longest that it opens."""
+    names = sorted(map(str.split, language_of(code).currencies), key=len)
+    return {words[0]: min(len(words), 3) for words in names}
 
 
 def currency_at(tokens: Tokens, at: int) -> tuple[str, int] | None:
     """The code of the currency named at a token, and where its name ends."""
     words, currencies = tokens.words, tokens.language.currencies
-    if words[at] in _first_words(tokens.language.code):
-        for end in (at + 3, at + 2, at + 1):
+    if longest := _first_words(tokens.language.code).get(words[at]):
+        for end in range(at + longest, at, -1):
             code = currencies.get(" ".join(words[at:end]))
             # "US$" is one sign, while "pay us $5" holds a pronoun.
             if code and not (len(words[at]) < 3 and end > at + 1 and words[at + 1] == "$" and tokens.gaps[at + 1]):
@@ -56,6 +62,8 @@ def read_amount(tokens: Tokens, at: int) -> Found | None:
         return _amount(plain(EXACT.divide(Decimal(number.value), 100)), codes, number.end + 1)
     following = tokens.words[number.end]
     if following not in language.cardinals and following not in SYMBOLS:
+        return None
+    if _first_words(language.code).keys().isdisjoint(tokens.words[number.end : number.end + _LONGEST_AMOUNT]):
         return None
     return _count_of_amounts(tokens, number) or (_spoken_price(tokens, number) if number.spelled else None)
 
@@ -128,10 +136,15 @@ def _spoken_price(tokens: Tokens, first: Number) -> Found | None:
     if not second or not second.within(10, 99) or not (currency := currency_after(tokens, second.end)):
         return None
     found = _amount(first.value + second.value, currency[:1], currency[1])
-    return found._replace(terms=((*found.terms[0], decimal(first.value, second.value)), found.terms[1]))
+    return replace(found, terms=((*found.terms[0], decimal(first.value, second.value)), found.terms[1]))
 
 
 def _amount(value: str, codes: Term, end: int) -> Found:
     size = decimal(*value.lstrip("-").split("."))
     value = negated(size) if value[0] == "-" else size
-    return Found(end, ((value,), tuple(map(str.lower, codes))), "amount", f"{value} {codes[0]}")
+    return Found(end, ((value,), _lower_case(codes)), "amount", f"{value} {codes[0]}")
+
+
+@cache
+def _lower_case(codes: Term) -> Term:
+    return tuple(map(str.lower, codes))

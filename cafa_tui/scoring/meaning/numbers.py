@@ -35,11 +35,11 @@ def number_at(tokens: Tokens, at: int) -> Number | None:
     known = tokens.numbers
     if at in known:
         return known[at]
-    signed = tokens.gaps[at] != " " or tokens.words[at] in tokens.language.minus
+    signed = tokens.gaps[at][-1:] == "-" or tokens.words[at] in tokens.language.minus
     negative, start = sign_at(tokens, at) if signed else (False, at)
     number = _unsigned(tokens, start)
     if number and negative:
-        number = None if number.ordinal else number._replace(value=negated(number.value))
+        number = None if number.ordinal else Number(negated(number.value), number.end, number.spelled)
     known[at] = number
     return number
 
@@ -66,7 +66,11 @@ def _unsigned(tokens: Tokens, at: int, below: int = 10**15) -> Number | None:
     if "." <= word < ":":
         number = _numeral(tokens, at)
     elif word in language.cardinals or word in language.ordinals:
-        number = (tokens.has_point and _digits_before_a_point(tokens, at)) or _spelled(tokens, at)
+        number = _spelled(tokens, at)
+        if tokens.words[at + 1] in language.spoken_numbers and not language.points.isdisjoint(
+            tokens.words[at : at + 10]
+        ):
+            number = _digits_before_a_point(tokens, at) or number
     elif word == language.conjunction and word in language.spoken_numbers:
         return Number("0", at + 1, True)
     elif word in language.ones or word in language.fractions or word in language.points:

@@ -1,6 +1,6 @@
 """Merges a language and a policy's word lists into one table of listed phrases."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from cafa_tui.scoring.languages.language import Language, Term
 from cafa_tui.scoring.meaning.lexicon import Lexicon
@@ -14,7 +14,7 @@ COURTESY = "\0"
 _DOMAINS = ("com", "org", "net", "edu", "gov", "co", "uk", "fr", "io", "ca")
 
 
-class Phrase(NamedTuple):
+class Phrase(Struct, frozen=True):
     words: list[str]
     terms: tuple[Term, ...]
     kind: str

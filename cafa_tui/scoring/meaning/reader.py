@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_lowercase
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from cafa_tui.scoring.languages.language import Language, Term
 from cafa_tui.scoring.languages.registry import language_of
@@ -13,26 +14,38 @@ from cafa_tui.scoring.meaning.disfluency import (
     drop_examples,
     drop_hesitations,
     is_broken_off,
+    may_repeat,
     set_repeats_aside,
     without_tags,
 )
+from cafa_tui.scoring.meaning.equivalence import Words, counted
 from cafa_tui.scoring.meaning.lexicon import Lexicon
 from cafa_tui.scoring.meaning.numbers import number_at, read_compounds
 from cafa_tui.scoring.meaning.phrasebook import build_phrasebook
 from cafa_tui.scoring.meaning.spelling import spell
 from cafa_tui.scoring.meaning.tokens import Found, Tokens, is_numeral
+from cafa_tui.scoring.words.splitting import compose
 
 Rule = Callable[[Tokens, int], Found | None]
-_new = tuple.__new__  # half the cost of calling TextEntity
+_DASHES = ("-", "—")
 
 
-class TextEntity(NamedTuple):
+class TextEntity(Struct, frozen=True):
     """`start` and `end` are character offsets into the composed text."""
 
     kind: str
     value: str
     start: int
     end: int
+
+
+class Reading(Struct, frozen=True):
+    text: str
+    """Composed."""
+    entities: tuple[TextEntity, ...]
+    terms: tuple[Term, ...]
+    counted: Words
+    """The words that are not set aside."""
 
 
 @cache
@@ -54,7 +67,8 @@ def _read_quantity(tokens: Tokens, at: int) -> Found | None:
     timed = (
         marked
         or following in language.hours
-        or not _time_words(language.code).isdisjoint((words[at - 1], *words[end : end + 4]))
+        or words[at - 1] in (time_words := _time_words(language.code))
+        or not time_words.isdisjoint(words[end : end + 4])
     )
     dated = following in language.months or following in language.of or words[at - 1] in language.the
     return (
@@ -112,88 +126,100 @@ class Reader:
         self._language = language
         self._rules = _rules_by_word(language)
         self._phrases = build_phrasebook(language, lexicon)
-        self._special = frozenset({*self._rules, *self._phrases, *language.unjoined})
         self._to_drop = language.hesitations.union(phrase.split()[1] for phrase in language.joined)
         self._links = frozenset(link.split()[0] for link in language.as_in)
         self._dot_word = spell(language.dot, language)[0][0]
-        # The words that no rule starts at, each with the second words of the longer phrases that it opens.
-        self._simple = {
-            word: ({phrase.words[1] for phrase in listed[:-1]}, *listed[-1][1:])
-            for word, listed in self._phrases.items()
-            if word not in self._rules and len(listed[-1].words) == 1 and not is_numeral(word)
-        }
-        self._simple |= {
-            word: (set(), spell(word, language), "", "") for word in language.unjoined - {*self._rules, *self._phrases}
-        }
+        self._droppable = self._to_drop | self._links
+        self._alone = lru_cache(maxsize=1 << 15)(self._read_alone)
         self._counted = frozenset({*self._rules, *language.scales, *language.cents})
 
-    def read(self, text: str) -> tuple[tuple[TextEntity, ...], list[Term]]:
-        """The entities and the terms of a composed text."""
+    def _tokens(self, text: str) -> Tokens:
         tokens = Tokens(without_tags(text), self._language)
-        if self._language.suffix_mark or not self._to_drop.isdisjoint(tokens.words):
+        droppable = self._droppable.intersection(tokens.words)
+        if self._language.suffix_mark or (droppable and not self._to_drop.isdisjoint(droppable)):
             drop_hesitations(tokens, self._to_drop)
-        if not self._links.isdisjoint(tokens.words):
+        if droppable and not self._links.isdisjoint(droppable):
             drop_examples(tokens)
         if self._language.compound:
             read_compounds(tokens)
-        words, gaps, special, simple = tokens.words, tokens.gaps, self._special, self._simple
+        return tokens
+
+    def read(self, text: str) -> Reading:
+        text = text if text.isascii() else compose(text)
+        tokens = self._tokens(text)
+        words, gaps, alone = tokens.words, tokens.gaps, self._alone
         dots = (".", ". ") if "@" in text else (".",)
         entities: list[TextEntity] = []
         terms: list[Term] = []
         spelled: set[int] = set()
-        end = 0
-        for at in range(tokens.count):
-            if at < end:
-                continue
-            word, following = words[at], words[at + 1]
-            if gaps[at] in dots and at:
+        at, count = 0, tokens.count
+        while at < count:
+            end = at + 1
+            if gaps[at] != " " and gaps[at] in dots and at:
                 terms.append(self._dot(tokens, at))
-            # Most words start nothing, and this test is all that they cost.
-            apart = gaps[at + 1] == " " and not "." <= following < ":" if following else not gaps[at + 1]
-            if apart and word not in special and word.isalpha() and word.isascii():
-                terms.append((word,))
-                continue
-            if apart and word in simple and following not in simple[word][0]:
-                end, (_, found, kind, value) = at + 1, simple[word]
-            else:
-                end, found, kind, value = self._find(tokens, at, apart)
-            if kind == "letters":  # no entity, and no repeat of the name that they spell; "O.K." is a word
-                found = self._phrases["ok"][-1].terms if value == "OK" and "ok" in self._phrases else found
-                spelled.update(range(len(terms), len(terms) + len(found)))
-            elif kind:
-                signed = value[0] == "-" and gaps[at][-1:] == "-"
-                entities.append(_new(TextEntity, (kind, value, tokens.starts[at] - signed, tokens.ends[end - 1])))
-            terms += found
-        if len(set(terms)) < len(terms):
+            # Most words mean what they mean alone, and these tests are all that they cost.
+            found, opens_a_rule, continuations = alone(words[at])
+            following = words[end]
+            if (
+                opens_a_rule
+                or following in continuations
+                or "." <= following < ":"
+                or (gaps[end] != " " and gaps[end][:1] in _DASHES)
+            ) and (longer := self._find(tokens, at)):
+                found, end = longer, longer.end
+            if found.kind == "letters":  # no entity, and no repeat of the name that they spell; "O.K." is a word
+                found = alone("ok")[0] if found.value == "OK" and "ok" in self._phrases else found
+                spelled.update(range(len(terms), len(terms) + len(found.terms)))
+            elif found.kind:
+                signed = found.value[0] == "-" and gaps[at][-1:] == "-"
+                entities.append(TextEntity(found.kind, found.value, tokens.starts[at] - signed, tokens.ends[end - 1]))
+            terms += found.terms
+            at = end
+        kept = counted(terms)
+        if may_repeat(kept):
             set_repeats_aside(terms, spelled)
-        return tuple(entities), terms
+            kept = counted(terms)
+        return Reading(text, tuple(entities), tuple(terms), kept)
 
-    def _find(self, tokens: Tokens, at: int, apart: bool) -> tuple[int, tuple[Term, ...], str, str]:
-        """What starts at a token. It is `apart` when only a space and a word, or nothing, follow it."""
+    def _read_alone(self, word: str) -> tuple[Found, bool, frozenset[str]]:
+        """A word by itself, whether a rule may start at it, and the words that make a listed phrase of it."""
+        listed, negating = self._phrases.get(word, []), self._language.negating
+        if is_numeral(word):
+            found = Found(1, ((word,),))
+        elif listed and len(listed[-1].words) == 1:
+            found = Found(1, listed[-1].terms, listed[-1].kind, listed[-1].value)
+        elif negating and len(word) > 4 and re.search(negating, word) and word[-2] != "m":
+            found = Found(1, spell(word, self._language), "negation", "true")
+        else:
+            found = Found(1, spell(word, self._language))
+        continuations = frozenset([phrase.words[1] for phrase in listed if len(phrase.words) > 1])
+        return found, word in self._rules or is_numeral(word), continuations
+
+    def _find(self, tokens: Tokens, at: int) -> Found | None:
+        """What starts at a token, unless it is just that word."""
         words = tokens.words
-        word = words[at]
+        word, gap, following = words[at], tokens.gaps[at + 1], words[at + 1]
         if "." <= word < ":":
-            return _read_quantity(tokens, at) or (at + 1, ((word,),), "", "")
-        if not apart and tokens.gaps[at + 1][:1] in ("-", "—") and is_broken_off(tokens, at, word in self._phrases):
-            return at + 1, (("", word),), "", ""
+            return _read_quantity(tokens, at)
+        if gap != " " and gap[:1] in _DASHES and is_broken_off(tokens, at, word in self._phrases):
+            return Found(at + 1, (("", word),))
         if word in self._rules and not (
-            apart and word in self._language.letter_words and self._opens_a_phrase(words[at + 1])
+            word in self._language.letter_words and gap == " " and self._opens_a_phrase(following)
         ):
             for rule in self._rules[word]:
                 if found := rule(tokens, at):
                     return found
-        if not apart and is_numeral(words[at + 1]) and (found := codes.read_code(tokens, at)):
+        if is_numeral(following) and (found := codes.read_code(tokens, at)):
             return found
-        for listed, terms, kind, value in self._phrases.get(word, ()):
-            end = at + len(listed)
-            if end == at + 1 or (words[at:end] == listed and all(map(tokens.linked, range(at + 1, end)))):
-                return end, terms, kind, value
-        negates = self._language.negating and len(word) > 4 and re.search(self._language.negating, word)
-        return at + 1, spell(word, self._language), *(("negation", "true") if negates and word[-2] != "m" else ("", ""))
+        for phrase in self._phrases[word] if following in self._alone(word)[2] else ():
+            end = at + len(phrase.words)
+            if end > at + 1 and words[at:end] == phrase.words and all(map(tokens.linked, range(at + 1, end))):
+                return Found(end, phrase.terms, phrase.kind, phrase.value)
+        return None
 
     def _opens_a_phrase(self, following: str) -> bool:
         """Whether the "a" or "I" before a word is plainly no letter and no number, which spares it their rules."""
-        return len(following) > 3 and following not in self._counted
+        return len(following) > 3 and following not in self._counted and not is_numeral(following)
 
     def _dot(self, tokens: Tokens, at: int) -> Term:
         """A full stop between two words counts before an @, and elsewhere may or may not have been said."""

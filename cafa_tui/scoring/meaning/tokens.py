@@ -2,15 +2,17 @@
 
 import re
 from itertools import accumulate
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from cafa_tui.scoring.languages.language import SYMBOLS, Language, Term
 
 # Anything but ASCII non-letters, punctuation and emoji: unlike `\w`, this keeps the marks of other scripts.
 _LETTERS = r"[^\x00-`{-¿×÷฿\u2000-\u2bff\u3000-\u303f\u3400-\u9fff\ufe00-\uff65\U0001f000-\U0001ffff]+"
-_REST = rf"[0-9]+(?:[.,'][0-9]+)*|(?<![\w.])\.[0-9]+|[{''.join(SYMBOLS)}₫¢%@&+#_〇\u3400-\u9fff]"
-_TOKEN = re.compile(rf"({_LETTERS}(?:'{_LETTERS})*|{_REST})")
-_ELIDED_TOKEN = re.compile(rf"({_LETTERS}'?|{_REST})")
+_REST = rf"[0-9]++(?:[.,'][0-9]++)*+|[{''.join(SYMBOLS)}₫¢%@&+#_〇\u3400-\u9fff]|\.(?<![\w.]\.)[0-9]+"
+# The test for a space, and the first choice, are only short cuts.
+_TOKEN = re.compile(rf"(?! )([a-z]++(?= |$)|{_LETTERS}(?:'{_LETTERS})*|{_REST})")
+_ELIDED_TOKEN = re.compile(rf"(?! )({_LETTERS}'?|{_REST})")
 # One character for one, so that offsets hold. "İ" is the only letter whose lower case is longer.
 _PLAIN = str.maketrans("’‘ʼ−–‑‐\u00a0\u202f\u2009İ", "'''----   i") | str.maketrans("。、", ".,")
 _PLAIN |= {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
@@ -21,7 +23,7 @@ _NO_WORDS, _NO_GAPS = [""] * _PADDING, ["."] * _PADDING
 LINKS = " -\t\r\n"
 
 
-class Number(NamedTuple):
+class Number(Struct, frozen=True):
     """`value` is a plain decimal; a whole numeral keeps its leading zeros."""
 
     value: str
@@ -34,7 +36,7 @@ class Number(NamedTuple):
         return len(self.value) < 5 and self.value.isdigit() and low <= int(self.value) <= high
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     """What a reader made of the tokens up to `end`. `kind` is "" when they are no entity."""
 
     end: int
@@ -46,25 +48,26 @@ class Found(NamedTuple):
 class Tokens:
     """A text's tokens in lower case. `gaps[i]` is the spacing and punctuation before `words[i]`."""
 
-    __slots__ = ("count", "ends", "gaps", "has_point", "language", "numbers", "starts", "text", "words")
+    __slots__ = ("count", "ends", "gaps", "language", "numbers", "starts", "text", "words")
 
     def __init__(self, text: str, language: Language) -> None:
         folded = text.translate(language.capitals) if language.capitals else text
         # Some corpora write an acronym as a._t._m.
         folded = (folded if folded.isascii() else folded.translate(_PLAIN)).lower().replace("._", ". ")
+        self.text, self.language = text, language
+        self.numbers: dict[int, Number | None] = {}
         parts = (_ELIDED_TOKEN if language.elides else _TOKEN).split(folded)
         offsets = list(accumulate(map(len, parts)))
-        self.text = text
-        self.language = language
         self.count = len(parts) // 2
         self.words: list[str] = parts[1::2] + _NO_WORDS
         self.gaps: list[str] = parts[::2] + _NO_GAPS
-        self.starts = offsets[::2]
-        self.ends = offsets[1::2]
-        self.has_point = not language.points.isdisjoint(self.words)
-        self.numbers: dict[int, Number | None] = {}
-        for at in range(1, self.count) if language.by_character else ():
-            # The readers take tokens that touch for parts of one code.
+        self.starts, self.ends = offsets[::2], offsets[1::2]
+        if language.by_character:
+            self._part_characters()
+
+    def _part_characters(self) -> None:
+        """The readers would take tokens that touch for parts of one code."""
+        for at in range(1, self.count):
             if " " not in self.gaps[at] and not (self.words[at] + self.words[at - 1]).isascii():
                 self.gaps[at] += " "
 

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from cafa_tui.scoring.languages.language import Language
-from cafa_tui.scoring.meaning.equivalence import Difference
+from cafa_tui.scoring.meaning.equivalence import Words
 from cafa_tui.scoring.meaning.spelling import romanised, spell
 
 GRAVE, PLAIN, SMALL = 2.0, 1.0, 0.25
 _ADDED = 0.5
 """Of a word's weight, where it was only added. References leave out much that callers say."""
 _SHORTEST_STEM = 4
-_NAME = re.compile(r"(?<=[^\s.?!¿¡] )[^\W\d_a-z][^\W\d_A-Z]+|^[A-Z][a-z]+(?= [A-Z][a-z]|\.?$)")
+_NAME = re.compile(r"(?=[^a-z ])(?:(?<=[^\s.?!¿¡] )[^\W\d_a-z][^\W\d_A-Z]+|^[A-Z][a-z]+(?= [A-Z][a-z]|\.?$))")
 
 
 class Scales:
@@ -26,15 +27,17 @@ class Scales:
         self._grave |= {code.lower() for code in language.currencies.values()}
         self._ending = re.compile(f"(?:{language.endings.translate(language.letters)})?")
         self._negating = re.compile(language.negating.translate(language.letters) or "$^")
+        self.weigh = lru_cache(maxsize=1 << 14)(self._weigh)  # A recogniser makes the same mistakes again and again.
 
     def _spelled(self, words: Iterable[str]) -> frozenset[str]:
-        return frozenset(spell(word, self._language)[0][0] for word in words)
+        return frozenset([spell(word, self._language)[0][0] for word in words])
 
     def names_in(self, text: str) -> frozenset[str]:
         """Capitalised words that open no sentence. German capitalises every noun, which then weighs as a name does."""
-        return self._spelled(word.lower() for word in _NAME.findall(text) if word[0].isupper()) - self._light
+        found = () if text.islower() else _NAME.findall(text)
+        return self._spelled([word.lower() for word in found if word[0].isupper()]) - self._light
 
-    def has_content(self, words: list[str]) -> bool:
+    def has_content(self, words: Iterable[str]) -> bool:
         return not self._light.issuperset(words)
 
     def _is_inflection(self, one: str, other: str) -> bool:
@@ -50,9 +53,8 @@ class Scales:
             return GRAVE
         return GRAVE if self._language.negating and self._negating.search(word) else PLAIN
 
-    def weigh(self, difference: Difference, names: Collection[str], in_address: bool) -> float:
+    def _weigh(self, said: Words, heard: Words, names: Collection[str], in_address: bool) -> float:
         """`in_address` is for a turn with an e-mail address, where every letter counts and no accent does."""
-        said, heard = difference
         lost = [word for word in said if word not in self._light]
         gained = [word for word in heard if word not in self._light]
         if not (lost or gained):

@@ -17,6 +17,7 @@ _WORD = (
 )
 # The same rule for Latin-1, which has no marks, and where a table is ten times quicker than the pattern.
 _LATIN = bytes(ord(c.lower() if c.isalnum() or c == "'" else " ") for c in map(chr, range(256)))
+_LATIN_LINES = b"\0" + _LATIN[1:]
 _GROUPED_NUMBER = re.compile(r"(?<![\w.,])(?:\d{1,3}(?:,\d{3})+(?:\.\d\d?)?|\d+\.\d\d?)(?![.,]?\w)")
 _UNBROKEN = re.compile("[^ ]+")
 
@@ -58,6 +59,14 @@ def split(text: str) -> list[str]:
         return _blanked(text).split()
     except UnicodeEncodeError:
         return _fold(" ".join(_pattern().findall(compose(text)))).split()
+
+
+def split_each(texts: list[str]) -> Iterator[list[str]]:
+    """As `split` does, and for ASCII in half the time."""
+    whole = "\0".join(texts)
+    if whole.isascii() and len(lines := whole.encode().translate(_LATIN_LINES).decode().split("\0")) == len(texts):
+        return map(str.split, lines)
+    return map(split, texts)
 
 
 def _matches(composed: str) -> "Iterator[re.Match[str] | regex.Match[str]]":
