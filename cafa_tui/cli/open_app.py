@@ -68,12 +68,14 @@ def review(
     view, in_folder = View(where=where), False
     if run.is_dir() and (found := newest_run(run, options)):
         run, baseline, in_folder = found[0], baseline or found[1], True
-    # DuckDB reads the run without Python's lock, so Textual is imported meanwhile.
+    # DuckDB reads the run without Python's lock, so what the first screen needs is imported meanwhile.
     with reading_notice(run), ThreadPoolExecutor(1) as pool:
         opening = pool.submit(
             open_for_app, run, options, viewer, baseline, view, trial, condition, trial_no, not in_folder
         )
         from cafa_tui.ui.app import run_app
+
+        import_module("cafa_tui.scoring.meaning.comparing")
 
         if isinstance(error := opening.exception(), NotARunError):
             run, options = _map_columns(run, error, theme, encoding, language), Options(policy=policy)

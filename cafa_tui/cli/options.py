@@ -51,6 +51,9 @@ def with_import_line(error: NotARunError, path: Path, encoding: str, language: s
 
 
 def open_run(path: Path, policy: Path | None, encoding: str, language: str = "en", **more: Any) -> "OpenRun":
+    from cafa_tui.analysis.pool import start_workers
+
+    start_workers(path)  # They start on another core while the rest is imported.
     from cafa_tui import api
 
     try:

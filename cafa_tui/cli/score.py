@@ -29,6 +29,11 @@ def score(
     language: shared.Language = "en",
 ) -> None:
     """Print a run's metrics: tables on a terminal, JSON when piped."""
+    path = run or input_
+    if path is None or (run and input_):
+        raise CafaError("score takes one run.", "Name it once: cafa-tui score RUN, or cafa-tui score --input RUN.")
+    session = shared.open_run(path, policy, encoding, language, reveal=reveal).session
+
     from cafa_tui.analysis.meanings import MEANINGS
     from cafa_tui.analysis.scores import SCORES
     from cafa_tui.reports.score_files import Score, write_score_files
@@ -36,10 +41,6 @@ def score(
     from cafa_tui.review.figures.dimensions import dimension
     from cafa_tui.review.guard import checked_condition
 
-    path = run or input_
-    if path is None or (run and input_):
-        raise CafaError("score takes one run.", "Name it once: cafa-tui score RUN, or cafa-tui score --input RUN.")
-    session = shared.open_run(path, policy, encoding, language, reveal=reveal).session
     by, condition = dimension(session, group_by or ()), checked_condition(session, where)
     needs = (SCORES, MEANINGS) if meaning else (SCORES,)
     tell(*(f"Notice: {notice}" for notice in (metrics.meaning_notices(session) if meaning else ())))

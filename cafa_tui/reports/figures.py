@@ -86,13 +86,10 @@ def sample_sentence(metrics: Row, size: int, needed: int | None, precision: floa
 
 
 def headline(metrics: Row) -> list[Figure]:
-    entities = metrics["ceer_reference_count"]
+    entities, low, high = metrics["ceer_reference_count"], metrics["asr_ifr_low"], metrics["asr_ifr_high"]
+    within = "" if low is None else f"({interval(low, high)}) "
     return [
-        Figure(
-            "ASR-IFR",
-            percent(metrics["asr_ifr"]),
-            f"({interval(metrics['asr_ifr_low'], metrics['asr_ifr_high'])}) of {metrics['n']:,}",
-        ),
+        Figure("ASR-IFR", percent(metrics["asr_ifr"]), f"{within}of {metrics['n']:,}"),
         Figure("WER", percent(metrics["wer"]), f"mean of {metrics['n']:,}"),
         Figure(
             "CEER",

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cafa_tui.model import OVERALL, Row
-from cafa_tui.reports.documents import render
 from cafa_tui.reports.text import as_json
 from cafa_tui.review.exports import check_output, write_text, writing_scored_trials
 from cafa_tui.review.session import Session
@@ -46,6 +45,8 @@ def write_score_files(
     session: Session, folder: Path, condition: str, meaning: bool, score: Callable[[], Score]
 ) -> Score:
     """`score` is called while the trials are being written."""
+    from cafa_tui.reports.documents import render
+
     trials, summary, overall, report = paths = [folder / name for name in NAMES]
     for path in paths:
         check_output(session, path)

@@ -48,10 +48,9 @@ def _is_asked(store: Store, file: RunFile, policy: Policy) -> bool:
     names = [
         identifier(each.name) for each in file.columns if re.search("^expected_intent$|prompt|question", each.name)
     ]
-    # Few prompts and intents differ, so each is searched once.
-    about = [
-        f"{name} in (from (select distinct {name} from cells) where asks_for({name}, {pattern}))" for name in names
-    ]
+    # Few prompts and intents differ, so each is searched once. In a `where`, DuckDB would search before it groups.
+    asking = "select unnest(list_filter(list(distinct {0}), lambda cell: asks_for(cell, {1}))) from cells"
+    about = [f"{name} in ({asking.format(name, pattern)})" for name in names]
     turns = "over (partition by test_id, condition order by try_cast(turn as double), trial_no)"
     before = f"lag(asks_for(reference_text, {pattern})) {turns}"
     queries = [f"select trial_no from cells where {condition}" for condition in about]

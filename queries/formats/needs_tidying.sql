@@ -1,11 +1,8 @@
 -- Does anything call for a closer reading, which would tidy the file or name the faulty line? That is: no rows at all,
--- a row that may be blank or a repeated header, or a cell whose stray quote may have swallowed the rows after it.
+-- or a row that may be blank or a repeated header.
 select not exists (from cells) or exists (
     from cells
     where
         control_cell is not null
         and (regexp_matches(test_id, '^["\x{feff}\x1a]*$') or concat(*columns(*)) ilike '%transcript%')
-) or exists (
-    from cells
-    where {swallowing}
 )

@@ -6,7 +6,7 @@ select
     max(greatest(strlen(reference_text), strlen(asr_transcript))) as longest_text,
     count(*) - count(distinct hash(test_id, condition)) as repeated,
     count_if(outcome_inferred) as inferred,
-    count_if(is_rounded(test_id) or is_rounded(reference_text) or is_rounded(asr_transcript)) as rounded,
+    (select count(*) from run where is_rounded(test_id) or is_rounded(reference_text) or is_rounded(asr_transcript)),
     concat_ws(':', count(*), sum(strlen(reference_text)), sum(strlen(asr_transcript)), count_if(audio_task_success)),
     {
         test_id: max(strlen(test_id)),

@@ -10,7 +10,7 @@ from cafa_tui.model import OVERALL, SEPARATOR, Row, Table
 from cafa_tui.review.figures.dimensions import CONDITION, Dimension
 from cafa_tui.review.masked_results import masked_table
 from cafa_tui.review.session import Session
-from cafa_tui.scoring.languages.registry import language_code
+from cafa_tui.scoring.languages.registry import language_code, language_of
 from cafa_tui.scoring.masking.masks import hide_wholly
 from cafa_tui.scoring.masking.prefilter import is_sensitive
 
@@ -92,11 +92,9 @@ def label_figures(session: Session, **slots: str) -> Row:
 
 
 def meaning_notices(session: Session) -> list[str]:
-    from cafa_tui.scoring.meaning.comparing import analyse
-
     languages = session.store.rows("select spoken_language, count(*) from run group by all order by all")
     return [
         f"Meaning is not analysed for {count:,} in {language!r}, for which there are no rules."
         for language, count in languages
-        if analyse("", "", language_code(language), session.policy.lexicon) is None
+        if not language_of(language_code(language)).reads_meaning
     ]

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from cafa_tui.db.store import Store, identifier, literal, sql
+from cafa_tui.db.store import Store, literal, sql
 from cafa_tui.model import ROW_LIMIT
-from cafa_tui.runs.columns import TIER, name_columns
+from cafa_tui.runs.columns import name_columns
 from cafa_tui.runs.file import RunFile
 from cafa_tui.runs.formats.staging import directly_or_tidied, stage, unglobbed
 from cafa_tui.runs.text.delimited import Layout, find_layout
@@ -32,12 +32,13 @@ def read(store: Store, file: RunFile) -> None:
     )
 
     def load(path: Path) -> bool:
-        stage(store, file, csv_source(file, layout, path), lambda place: f"unguarded(c{place})")
-        texts = (
-            identifier(c.name) for c in file.columns if c.name not in (TIER, "text_control_pass", "audio_task_success")
-        )
-        delimiter, width = literal(layout.grammar.delimiter), len(layout.headings)
-        swallowing = " or ".join(f"holds_a_row({name}, {delimiter}, {width})" for name in texts)
-        return not store.value(sql("formats/needs_tidying", swallowing=swallowing))
+        def cell(place: int) -> str:
+            # A stray quote swallows the rows after it. The error leads to the closer reading, which can tell.
+            swallowed = f"holds_a_row(c{place}, {literal(layout.grammar.delimiter)}, {len(layout.headings)})"
+            text = f"unguarded(c{place})"
+            return f"if({swallowed}, error('a stray quote'), {text})" if path == file.real else text
+
+        stage(store, file, csv_source(file, layout, path), cell)
+        return not store.value(sql("formats/needs_tidying"))
 
     directly_or_tidied(file, layout, load, direct=layout.starts_plainly)

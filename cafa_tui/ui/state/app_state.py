@@ -42,7 +42,7 @@ class AppState:
         self.jobs = Jobs(app, self.complain)
         self.autosave = Autosave(app, self.jobs, lambda: self.session, self.say, self.complain)
         self.scored = session.run.analysis.is_done(SCORES)
-        self.metrics: Row = overall(session, needs=[SCORES] if self.scored else [])
+        self.metrics: Row = overall(session) if self.scored else label_figures(session)
         self.message = ""
         """Stands in the status line until the next key."""
         self.progress = ""
