@@ -3,10 +3,14 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import chain
 from typing import Any
+
+from msgspec.structs import replace
 
 from cafa_tui.analysis.declaration import Analysis, Case
 from cafa_tui.analysis.masks import is_plain
+from cafa_tui.analysis.meanings import read_meanings
 from cafa_tui.db.store import Store, literal, sql
 from cafa_tui.scoring.causes import naming
 from cafa_tui.scoring.causes.blame import Clues, Failure, ranked
@@ -19,6 +23,9 @@ from cafa_tui.scoring.masking.masks import hide_text
 from cafa_tui.scoring.words.alignment import Stretch
 from cafa_tui.scoring.words.splitting import split
 
+_Culprit = tuple[str | None, str | None, str | None, bool]
+"""The words said, the words heard, their places, and whether replay proved them."""
+_NO_CULPRIT: _Culprit = None, None, None, False
 _TRIALS_READ = 10_000
 _hidden = lru_cache(maxsize=1024)(hide_text)
 
@@ -31,19 +38,35 @@ def read_clues(store: Store) -> Clues:
 
 
 def _failure(case: Case, language: str) -> Failure:
-    expected, predicted = case.inputs["expected_intent"], case.inputs["predicted_intent"]
-    wanted, lost, gained, names = read_cell(case.expected), [], [], []
-    if wanted is not None and case.expected != case.predicted:
-        for place, name, found, status in differences(wanted, read_cell(case.predicted) or (), language):
-            if COSTS[status]:
-                names.append(name)
-                if place is not None:
-                    lost += split(written(wanted[place][1]))
-                if found is not None:
-                    gained += split(written(found))
+    return _what_failed(
+        case.inputs["expected_intent"], case.inputs["predicted_intent"], case.expected, case.predicted, language
+    )
+
+
+@lru_cache(maxsize=256)  # A test tends to fail in the same way under each condition.
+def _what_failed(expected: str, predicted: str, expected_cell: str, predicted_cell: str, language: str) -> Failure:
     wrong = bool(expected) and expected != predicted and split(expected) != split(predicted)
-    words = frozenset(lost) - set(gained), frozenset(gained) - set(lost), frozenset(split(" ".join(names)))
-    return Failure(expected, predicted, wrong, names[0] if names else "", *words)
+    wanted = read_cell(expected_cell)
+    if wanted is None or expected_cell == predicted_cell:
+        return Failure(expected, predicted, wrong)
+    missed: set[str] = set()
+    added: set[str] = set()
+    names = []
+    for place, name, found, status in differences(wanted, read_cell(predicted_cell) or (), language):
+        if COSTS[status]:
+            names.append(name)
+            missed.update(() if place is None else split(written(wanted[place][1])))
+            added.update(() if found is None else split(written(found)))
+    return Failure(
+        expected,
+        predicted,
+        wrong,
+        entity=names[0] if names else "",
+        lost=frozenset(missed - added),
+        gained=frozenset(added - missed),
+        naming=frozenset(split(" ".join(names))),
+        has_figures=any(word[0].isdigit() for word in missed ^ added),
+    )
 
 
 def examine(case: Case, clues: Clues) -> tuple[Pair, dict[Stretch, bool], list[Stretch], Failure]:
@@ -62,10 +85,14 @@ def _only_form(case: Case, pair: Pair, found: Mapping[Stretch, bool], likeliest:
     """Reading the meaning is slow, so it is done only where the likeliest stretch could be a matter of form."""
     if all(found.values()):
         return True
-    said, heard = map("".join, pair.words(likeliest))
-    language = language_of(pair.language)
-    if said == heard or not (said + heard).isalpha() or language.could_be_form(*pair.words(likeliest)):
-        meaning = case.evidence(settings).meaning
+    said_words, heard_words = pair.words(likeliest)
+    said, heard = "".join(said_words), "".join(heard_words)
+    if (
+        said == heard
+        or not (said + heard).isalpha()
+        or language_of(pair.language).could_be_form(said_words, heard_words)
+    ):
+        meaning = read_meanings([case], settings)[0].meaning
         return meaning is not None and not meaning.semantic_errors
     return False
 
@@ -80,27 +107,34 @@ def _is_secret(case: Case, settings: Settings, stretch: Stretch) -> bool:
 def _nameable(failure: Failure, settings: Settings) -> Failure:
     """A fix is named after an intent only if that needs no mask."""
     return (
-        failure if _hidden(failure.expected, settings.sensitive) == failure.expected else failure._replace(expected="")
+        failure if _hidden(failure.expected, settings.sensitive) == failure.expected else replace(failure, expected="")
     )
 
 
-def _row(
-    case: Case, diagnosis: Diagnosis, culprit: tuple[Any, ...] = (None, None, None), proved: bool = False
-) -> tuple[Any, ...]:
+def _row(case: Case, diagnosis: Diagnosis, culprit: _Culprit = _NO_CULPRIT) -> tuple[Any, ...]:
     widest = naming.CAUSES[diagnosis.cause].fix
     narrow, wider, *_ = *diagnosis.fixes, widest, widest
+    said, heard, places, proved = culprit
     return (
         case.trial_no,
         diagnosis.cause,
-        *culprit[:2],
+        said,
+        heard,
         proved,
         narrow,
-        culprit[2],
+        places,
         diagnosis.term,
         diagnosis.sound,
         wider,
         widest,
     )
+
+
+def _culprit(pair: Pair, stretches: list[Stretch], proved: bool) -> _Culprit:
+    if not stretches:
+        return None, None, None, proved
+    said, heard = zip(*map(pair.texts, stretches), strict=True)
+    return " … ".join(said), " … ".join(heard), " ".join(map(str, chain(*stretches))), proved
 
 
 def causes(clues: Clues, cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
@@ -123,10 +157,7 @@ def causes(clues: Clues, cases: list[Case], settings: Settings) -> Iterator[tupl
         diagnosis = diagnosis or naming.of_a_stretch(
             pair, found, chosen[0], _nameable(failure, settings), clues, is_secret
         )
-        chosen.sort()
-        texts = [" … ".join(side) for side in zip(*map(pair.texts, chosen), strict=True)] if chosen else (None, None)
-        places = " ".join(str(bound) for stretch in chosen for bound in stretch)
-        yield _row(case, diagnosis, (*texts, places or None), proof is not None)
+        yield _row(case, diagnosis, _culprit(pair, sorted(chosen), proof is not None))
 
 
 CAUSES = Analysis(

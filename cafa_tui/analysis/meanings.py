@@ -8,7 +8,7 @@ from cafa_tui.scoring.evidence import Settings, as_cell
 from cafa_tui.scoring.languages.registry import language_code, language_of
 
 
-def _read_meanings(cases: list[Case], settings: Settings) -> list[Case]:
+def read_meanings(cases: list[Case], settings: Settings) -> list[Case]:
     """Fills in `meaning`, where the language is analysed. Recognisers that heard a turn alike share one."""
     from cafa_tui.scoring.meaning.comparing import Meaning, comparer
 
@@ -24,7 +24,7 @@ def _read_meanings(cases: list[Case], settings: Settings) -> list[Case]:
 
 
 def meanings(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
-    for case in _read_meanings(cases, settings):
+    for case in read_meanings(cases, settings):
         if found := case.meaning:
             errors, kinds = float(found.semantic_errors), found.changes
             yield case.trial_no, found.entity_errors, found.entity_words, errors, found.semantic_words, kinds
@@ -33,12 +33,12 @@ def meanings(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]
 
 
 def failure_changes(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
-    for case in _read_meanings([case for case in cases if case.failed], settings):
+    for case in read_meanings([case for case in cases if case.failed], settings):
         yield case.trial_no, case.meaning.changes if case.meaning else None
 
 
 def text_entities(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
-    for case in _read_meanings(cases, settings):
+    for case in read_meanings(cases, settings):
         sides = (case.meaning.said, case.meaning.heard) if case.meaning else ()
         yield case.trial_no, *([as_cell([(e.kind, e.value) for e in side]) for side in sides] or (None, None))
 

@@ -21,6 +21,8 @@ _QUEUED = 3  # for each worker, so that it never waits for its next job
 _WORTH_STARTING = 5_000_000  # bytes
 _IDLE_SECONDS = 30
 _starting = threading.Lock()
+_executors: dict[bool, Executor] = {}
+"""For commands, and for the background."""
 
 
 def _prepare_worker(background: bool) -> None:
@@ -47,16 +49,23 @@ def _count(background: bool) -> int:
 
 
 def _executor(background: bool) -> Executor:
-    """loky's, which notices a dead worker, and never runs the caller's script again."""
-    from loky import get_reusable_executor
+    """loky's, which notices a dead worker, and never runs the caller's script again.
+
+    Its `get_reusable_executor` would start more workers for each thread that asks.
+    """
+    from loky import ProcessPoolExecutor
 
     # The processes that loky starts need the real standard error, which the app has taken over.
     with _starting, redirect_stderr(sys.__stderr__):
-        executor: Executor = get_reusable_executor(
+        if background in _executors:
+            with suppress(BrokenExecutor):
+                _executors[background].submit(int)  # This wakes the workers, if they have left for want of work.
+                return _executors[background]
+        _executors[background] = ProcessPoolExecutor(
             _count(background), timeout=_IDLE_SECONDS, initializer=_prepare_worker, initargs=(background,)
         )
-        executor.submit(int)
-        return executor
+        _executors[background].submit(int)
+        return _executors[background]
 
 
 def start_workers(run: Path) -> None:

@@ -95,7 +95,7 @@ class Runner:
         """Yields after each batch."""
         slowest, total = min(analyses, key=lambda each: each.batch), self._file.trials
         batch, wanted = slowest.batch, " or ".join(each.only for each in analyses)
-        ranges = list(_ranges(self._done[slowest], total, batch // 4 if self._background else batch))
+        ranges = list(_ranges(self._done[slowest], total, batch // 2 if self._background else batch))
         jobs = (self._job(analyses, f"trial_no between {first} and {last} and ({wanted})") for first, last in ranges)
         results = (
             shared_out(jobs, len(ranges), self._background)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cafa_tui.scoring.causes.suspects import Pair
 from cafa_tui.scoring.confusions import Confusion, arrow, find_confusions, masked
-from cafa_tui.scoring.entities.cells import COSTS, BrokenCellError, Entity, EntityRow, compare, read_cell, written
+from cafa_tui.scoring.entities.cells import COSTS, BrokenCellError, EntityRow, compare, read_cell, written
 from cafa_tui.scoring.languages.registry import language_code, splitter
 from cafa_tui.scoring.masking.masks import HIDDEN, MaskedPair, Masks, hide_text, hide_wholly
 from cafa_tui.scoring.masking.prefilter import ASKED, is_sensitive, prefilter
@@ -56,6 +56,18 @@ def as_cell(entities: Iterable[tuple[str, object]]) -> str:
     return _encode(cell)
 
 
+def text_rows(meaning: "Meaning | None") -> list[EntityRow]:
+    """The entities that were read from two texts, side by side."""
+    if not meaning:
+        return []
+    said, heard = (tuple([(e.kind, e.value) for e in side]) for side in (meaning.said, meaning.heard))
+    rows = compare(said, heard, "")
+    if meaning.semantic_errors:
+        return rows
+    # Texts that mean the same may still be cut into entities in two ways.
+    return [row._replace(status="format only") if COSTS[row.status] else row for row in rows]
+
+
 class Evidence:
     """One trial's texts and entities. Each part is worked out when it is first asked for; sides are said, heard."""
 
@@ -66,12 +78,17 @@ class Evidence:
         self._guarded: dict[str, str] = json.loads(guarded) if guarded else {}
         self._is_asked = self._guarded.pop(ASKED, False)
         self.texts = said, heard
-        self.words = splitter(language)(said), splitter(language)(heard)
+        self._split = splitter(language)
         self._written_cells = expected, predicted
         self.cells = read_cell(expected), read_cell(predicted)
         self.language = language_code(language)
         self.settings = settings
         self._steps: dict[bool, list[Step]] = {}
+        self._hidden_rows: dict[EntityRow, EntityRow] = {}
+
+    @cached_property
+    def words(self) -> tuple[list[str], list[str]]:
+        return self._split(self.texts[0]), self._split(self.texts[1])
 
     @cached_property
     def meaning(self) -> "Meaning | None":
@@ -181,12 +198,7 @@ class Evidence:
 
     @cached_property
     def _text_rows(self) -> list[EntityRow]:
-        sides: list[tuple[Entity, ...]] = [tuple((e.kind, e.value) for e in side) for side in self.text_entities]
-        rows = compare(sides[0], sides[1], "")
-        if self.meaning and self.meaning.semantic_errors:
-            return rows
-        # Texts that mean the same may still be cut into entities in two ways.
-        return [row._replace(status="format only") if COSTS[row.status] else row for row in rows]
+        return text_rows(self.meaning)
 
     def text_rows(self, reveal: bool) -> list[EntityRow]:
         """The same comparison, of the entities read from the texts."""
@@ -207,7 +219,10 @@ class Evidence:
         ]
 
     def shown_rows(self, rows: list[EntityRow], reveal: bool) -> list[EntityRow]:
-        return rows if reveal else list(map(self._hide_row, rows))
+        for row in () if reveal else rows:
+            if row not in self._hidden_rows:
+                self._hidden_rows[row] = self._hide_row(row)
+        return rows if reveal else [self._hidden_rows[row] for row in rows]
 
     def _hide_row(self, row: EntityRow) -> EntityRow:
         sensitive, values = self.settings.sensitive, [row.expected or "", row.predicted or ""]

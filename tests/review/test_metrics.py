@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import subprocess
 import sys
@@ -9,7 +10,9 @@ import pytest
 from scipy.stats import binomtest
 from support import failure, mixed, read, row, sample, save
 
+from cafa_tui.analysis import pool
 from cafa_tui.analysis import runner as analysis
+from cafa_tui.db.tasks import CORES, together
 from cafa_tui.runs import export as exporting
 
 
@@ -148,3 +151,10 @@ def test_agrees_with_the_reference_scorer_on_clean_runs(cli, seed):
                 assert mine == value or float(mine) == pytest.approx(float(value)), (name, field)
     gate = [*reference, "compare", "--baseline", "theirs/summary.csv", "--candidate", "ours/summary.csv"]
     assert subprocess.run(gate, capture_output=True).returncode == 0
+
+
+def test_threads_share_one_set_of_workers():
+    def workers():
+        return set(pool.shared_out([os.getpid] * 20, 20, background=True))
+
+    assert len(set().union(*together(workers, workers, workers))) <= CORES

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from operator import mul
+
+from msgspec import Struct
 
 from cafa_tui.scoring.causes.suspects import Pair
 from cafa_tui.scoring.masking import vocabulary as known
 from cafa_tui.scoring.words.alignment import Stretch
 
 
-class Counts(NamedTuple):
+class Counts(Struct, frozen=True):
     """A row of queries/analysis/clues.sql."""
 
     texts: int = 0
@@ -18,6 +20,7 @@ class Counts(NamedTuple):
 
 
 _NONE = Counts()
+_NO_CUES: tuple[float, float, float] = 0, 0, 0
 
 
 class Clues:
@@ -42,6 +45,9 @@ class Clues:
         usual = self.under["", intent].texts / self.overall[""].texts
         return max(texts / (self.overall[word].texts + 2) - usual, 0)
 
+    def strongest(self, words: list[str], intent: str) -> float:
+        return max([self.cue(word, intent) for word in words]) if words else 0
+
     def harm(self, word: str, intent: str) -> float:
         """From 0 to 1: how often losing the word went with a failure, under this intent above all."""
         overall, here = self.overall.get(word, _NONE), self.under.get((word, intent), _NONE)
@@ -54,19 +60,21 @@ class Clues:
         return 1 - math.log(self.overall.get(word, _NONE).texts + 1) / math.log(texts)
 
 
-class Failure(NamedTuple):
+class Failure(Struct, frozen=True):
     """What went wrong, apart from the words."""
 
     expected: str
     predicted: str
     wrong_intent: bool
-    entity: str
+    entity: str = ""
     """The name of the first that is wrong."""
-    lost: frozenset[str]
+    lost: frozenset[str] = frozenset()
     """The words of the entities that were expected and not found."""
-    gained: frozenset[str]
-    naming: frozenset[str]
+    gained: frozenset[str] = frozenset()
+    naming: frozenset[str] = frozenset()
     """The words of those entities' names, such as `pin`."""
+    has_figures: bool = False
+    """Among the words lost and gained."""
 
 
 def is_number(word: str, language: str) -> bool:
@@ -74,7 +82,7 @@ def is_number(word: str, language: str) -> bool:
 
 
 def negations(words: list[str]) -> int:
-    return sum(word in known.NEGATIONS or word.endswith("n't") for word in words)
+    return len([word for word in words if word in known.NEGATIONS or word[-3:] == "n't"])
 
 
 def word_weight(word: str, failure: Failure, clues: Clues) -> float:
@@ -87,24 +95,25 @@ def word_weight(word: str, failure: Failure, clues: Clues) -> float:
 def signs(pair: Pair, stretch: Stretch, is_form: bool, failure: Failure, clues: Clues) -> tuple[float, ...]:
     """What speaks for a stretch's guilt, in the order of `_WEIGHTS`."""
     said, heard = pair.words(stretch)
-    expected, wrong = failure.expected, failure.wrong_intent
+    expected = failure.expected
     of_value = not (failure.lost.isdisjoint(said) and failure.gained.isdisjoint(heard))
-    if not of_value and any(word[0].isdigit() for word in failure.lost | failure.gained):
+    if not of_value and failure.has_figures:
         of_value = any(is_number(word, pair.language) for word in said + heard)
     before = pair.said_words[stretch[1] : stretch[1] + 2]
-
-    def strongest(words: list[str], intent: str) -> float:
-        return max((clues.cue(word, intent) for word in words), default=0) if wrong else 0
-
+    cues = _NO_CUES
+    if failure.wrong_intent:
+        cues = (
+            clues.strongest(said, expected),
+            clues.strongest(heard, expected),
+            clues.strongest(heard, failure.predicted),
+        )
     return (
         is_form,
         of_value and not is_form,
         not failure.naming.isdisjoint(said) or not failure.lost.isdisjoint(before),
-        strongest(said, expected),
-        strongest(heard, expected),
-        strongest(heard, failure.predicted),
-        max((clues.harm(word, expected) for word in said), default=0.3),
-        max((min(len(word), 6) / 6 for word in said), default=0),
+        *cues,
+        max([clues.harm(word, expected) for word in said]) if said else 0.3,
+        min(max(map(len, said)), 6) / 6 if said else 0,
         math.log(len(said) + len(heard)),
         negations(said) != negations(heard),
     )
@@ -119,6 +128,6 @@ def ranked(pair: Pair, suspects: Mapping[Stretch, bool], failure: Failure, clues
 
     def blame(stretch: Stretch) -> float:
         found = signs(pair, stretch, suspects[stretch], failure, clues)
-        return sum(weight * sign for weight, sign in zip(_WEIGHTS, found, strict=True))
+        return float(sum(map(mul, _WEIGHTS, found)))
 
     return sorted(suspects, key=blame, reverse=True) if len(suspects) > 1 else list(suspects)

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz.distance import JaroWinkler
 
 from cafa_tui.scoring.causes.blame import Clues, Failure, is_number, negations, word_weight
@@ -96,12 +98,12 @@ CAUSES = {
     ),
 }
 FOR_THE_NLU_TEAM = ("form", "not_repeatable", "nlu")
-_GARBLED = 0.6
+_GARBLED, _LEAST_GARBLED = 0.6, 4
 _LEAST_REPEATS = 3
 _TEENS_AND_TENS = [{f"1{digit}", f"{digit}0"} for digit in "3456789"]
 
 
-class Diagnosis(NamedTuple):
+class Diagnosis(Struct, frozen=True):
     cause: str
     fixes: Sequence[str] = ()
     term: str | None = None
@@ -229,10 +231,11 @@ def of_a_stretch(
     if not heard and (stretch[0] == 0 or stretch[1] == len(pair.said_words)):
         return Diagnosis("start_lost" if stretch[0] == 0 else "end_lost")
     # A number that is wrong is one thing wrong, however many words it has.
-    lost = (word for each, is_form in suspects.items() if not is_form for word in pair.words(each)[0])
-    wrong = sum(not (is_number(word, pair.language) or word in known.CURRENCY_WORDS) for word in lost)
-    if wrong >= 4 and wrong > _GARBLED * len(pair.said_words):
-        return Diagnosis("garbled")
+    lost = [word for each, is_form in suspects.items() if not is_form for word in pair.said_words[each[0] : each[1]]]
+    if len(lost) >= _LEAST_GARBLED:
+        wrong = sum(not (is_number(word, pair.language) or word in known.CURRENCY_WORDS) for word in lost)
+        if wrong >= _LEAST_GARBLED and wrong > _GARBLED * len(pair.said_words):
+            return Diagnosis("garbled")
     numbers = [any(is_number(each, pair.language) for each in side) for side in (said, heard)]
     if all(numbers) or (is_number(word, pair.language) if word else numbers[1]):
         return _of_a_number(pair, stretch, failure)
@@ -244,5 +247,5 @@ def of_a_stretch(
     # Without intents and entities, a common word is no more than a bystander. One letter is no word to boost.
     if not (failure.expected or failure.entity) and (len(word) < 4 or (wider and not wider[0].startswith("Names"))):
         return Diagnosis("word", wider)
-    sound = max(heard, key=lambda each: JaroWinkler.similarity(word, each), default=None)
+    sound = max(heard, key=partial(JaroWinkler.similarity, word), default=None)
     return Diagnosis("word", [f"“{word}” is misheard", *wider], word, sound)

@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz.distance import Editops
 
 from cafa_tui.scoring.confusions import same_number
@@ -14,7 +14,7 @@ from cafa_tui.scoring.words.splitting import compose, excerpt, locate
 _LONGEST_TO_PART = 10
 
 
-class Pair(NamedTuple):
+class Pair(Struct, frozen=True):
     """A reference and its transcript."""
 
     said: str
@@ -28,8 +28,9 @@ class Pair(NamedTuple):
 
     def texts(self, stretch: Stretch) -> tuple[str, str]:
         """In lower case. A figure keeps its signs."""
-        said, heard = map(" ".join, self.words(stretch))
-        if DIGIT.search(said + heard):
+        said_words, heard_words = self.words(stretch)
+        said, heard = " ".join(said_words), " ".join(heard_words)
+        if not (said + heard).isalpha() and DIGIT.search(said + heard):
             return said and excerpt(self.said, *stretch[:2]), heard and excerpt(self.heard, *stretch[2:])
         return said, heard
 
@@ -41,6 +42,9 @@ def _parted(pair: Pair, stretch: Stretch) -> Iterator[tuple[Stretch, bool]]:
     """`send fifty dollars → and $50` is a misheard word beside a number that is only written another way."""
     said_start, said_stop, heard_start, heard_stop = stretch
     said, heard = pair.words(stretch)
+    if "".join(said + heard).isalpha():
+        yield stretch, False
+        return
     figures = [place for place, word in enumerate(heard, heard_start) if word[0].isdigit()]
     if said and heard and (figures or DIGIT.search("".join(said))) and pair.is_same_number(stretch):
         yield stretch, True
@@ -59,9 +63,9 @@ def _parted(pair: Pair, stretch: Stretch) -> Iterator[tuple[Stretch, bool]]:
 
 def suspects(pair: Pair, edits: Editops) -> dict[Stretch, bool]:
     """Each stretch, and whether it is a number that differs only in form."""
-    if not DIGIT.search(pair.heard) and not DIGIT.search(pair.said):
+    if "".join(pair.said_words).isalpha() and "".join(pair.heard_words).isalpha():
         return dict.fromkeys(stretches(edits), False)
-    return dict(part for stretch in stretches(edits) for part in _parted(pair, stretch))
+    return dict([part for stretch in stretches(edits) for part in _parted(pair, stretch)])
 
 
 def repaired(pair: Pair, chosen: Sequence[Stretch]) -> str:

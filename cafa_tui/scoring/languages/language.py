@@ -156,7 +156,10 @@ class Language(Struct, frozen=True):
             return all(
                 word in self.hesitations
                 or word in self.light
-                or word in (*self.fillers, *self.articles, *self.assents, *self.courtesies)
+                or word in self.fillers
+                or word in self.articles
+                or word in self.assents
+                or word in self.courtesies
                 for word in said + heard
             )
         return any(word in self.same or word in self.short for word in said + heard) or self.from_cldr

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from cafa_tui.scoring.masking import vocabulary as known
@@ -42,6 +43,7 @@ class Turn:
         ends, starts = [0, *(word.end for word in self.located)], [word.start for word in self.located]
         self.gaps = [self.text[end:start] for end, start in zip(ends, [*starts, len(self.text)], strict=True)]
         self._starts, self._values = starts, known.number_words(language)
+        self._has_figures = not "".join(self.words).isalpha()
         self.numerals = self._numerals()
         self.amounts = {each.start for place, each in enumerate(self.numerals) if self._is_amount(place)}
         self.dates = self._dates()
@@ -53,9 +55,12 @@ class Turn:
     def _words_in(self, match: re.Match[str]) -> range:
         return range(bisect_left(self._starts, match.start()), bisect_left(self._starts, match.end()))
 
+    def _written(self, numbers: re.Pattern[str]) -> Iterable[re.Match[str]]:
+        return numbers.finditer(self.text) if self._has_figures else ()
+
     def _numerals(self) -> list[Numeral]:
         found, at = [], 0
-        spaced = {self._words_in(match).start: match for match in _SPACED_AMOUNT.finditer(self.text)}
+        spaced = {self._words_in(match).start: match for match in self._written(_SPACED_AMOUNT)}
         while at < len(self.words):
             word = self.words[at]
             if not word.isalpha() and DIGIT.search(word):
@@ -116,7 +121,7 @@ class Turn:
         return (cued and (shaped or len(digits) < 9 or round_or_priced)) or (shaped and round_or_priced)
 
     def _dates(self) -> set[int]:
-        found = {at for match in _DATE_OR_TIME.finditer(self.text) for at in self._words_in(match)}
+        found = {at for match in self._written(_DATE_OR_TIME) for at in self._words_in(match)}
         starts = [each.start for each in self.numerals]
         for month in (at for at, word in enumerate(self.words) if word in known.MONTHS):
             place = bisect_left(starts, month)

@@ -214,6 +214,8 @@ def _name_before(turn: Turn, stop: int, spoken: bool) -> range:
 def _addresses(turn: Turn, hidden: Hidden) -> None:
     words = turn.words
     cued = not known.ADDRESS_CUES.isdisjoint(words)
+    if not cued and "@" not in turn.text and known.AT.isdisjoint(words) and known.DOTS.isdisjoint(words):
+        return
     counted = {at for each in turn.numerals for at in range(each.start, each.stop)}
     places: set[int] = set()
     for at, word in enumerate(words):
@@ -244,6 +246,8 @@ def _addresses(turn: Turn, hidden: Hidden) -> None:
 
 
 def _birth_dates(turn: Turn, hidden: Hidden) -> None:
+    if not turn.dates and known.BIRTH_CUES.isdisjoint(turn.words):
+        return
     cues = [at for at, word in enumerate(turn.words) if word in known.BIRTH_CUES]
     dated = [each for each in turn.numerals if each.start in turn.dates]
     # A caller who answers with nothing but a date long past has been asked when they were born.
