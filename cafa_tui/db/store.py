@@ -4,6 +4,7 @@ import json
 import re
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache, partial
@@ -15,13 +16,14 @@ from uuid import uuid4
 
 import duckdb
 
-from cafa_tui.db.tasks import checkpoint, heeding_ctrl_c
+from cafa_tui.db.tasks import Pause, Task, checkpoint, heeding_ctrl_c
 from cafa_tui.errors import CafaError, CancelledError
 from cafa_tui.model import Table
 from cafa_tui.spreadsheets import FORMULA, PLAIN_NUMBER
 
 QUERIES = Path(import_module("cafa_tui.queries").__path__[0])
 MEMORY_LIMIT = "2800MB"
+_ROWS_AT_A_TIME = 2048
 _serial = count()
 _MAKING_SCRATCH = threading.Lock()
 
@@ -133,6 +135,8 @@ class Store:
         self.hide: Callable[[str], str] = partial(re.sub, r"\d{4,}", "•••")
         """Masks the message of a statement that failed on the data, since it may quote any cell."""
         self._local = threading.local()
+        self._postponed: deque[Callable[[], None]] = deque()
+        self._catching_up = threading.Lock()
         self.names_in = lru_cache(maxsize=64)(self._names_in)
         self.run(sql("staging/macros", formula=literal(FORMULA), plain_number=literal(PLAIN_NUMBER)))
 
@@ -161,8 +165,29 @@ class Store:
             names += [*node.get("column_names", ()), *node.get("using_columns", ()), node.get("table_name", "")]
         return frozenset(map(str.lower, names))
 
+    def postpone(self, *writes: Callable[[], None]) -> None:
+        """They are done before the next statement of any thread, so no query can tell that they had to wait."""
+        self._postponed += writes
+
+    def catch_up(self) -> None:
+        if self._postponed and not getattr(self._local, "is_catching_up", False):
+            with self._catching_up:
+                self._local.is_catching_up = True
+                try:
+                    while self._postponed:
+                        self.uninterrupted(self._postponed[0])
+                        self._postponed.popleft()
+                finally:
+                    self._local.is_catching_up = False
+
+    def uninterrupted(self, write: Callable[[], None]) -> None:
+        """Cancelling this thread's task does not reach it."""
+        with self.apart():
+            Task().run(write)
+
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        self.catch_up()
         if not hasattr(self._local, "cursor"):
             self._local.cursor = self._connection.cursor()
         checkpoint(self._local.cursor.interrupt)
@@ -230,3 +255,10 @@ class Store:
     def append(self, table: str, rows: Iterable[Sequence[object]]) -> None:
         with self._cursor() as cursor, cursor.appender(table) as appender:
             appender.append_rows(rows)
+
+    def append_gently(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        """Appending holds Python's lock, so this stops now and then to let a key be answered."""
+        with self._cursor() as cursor, cursor.appender(table) as appender:
+            for start in range(0, len(rows), _ROWS_AT_A_TIME):
+                Pause.heed()
+                appender.append_rows(rows[start : start + _ROWS_AT_A_TIME])

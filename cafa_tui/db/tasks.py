@@ -2,11 +2,12 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -68,6 +69,13 @@ class Pause:
     def heed(cls) -> None:
         if (left := cls._until - time.monotonic()) > 0 and threading.current_thread() is not threading.main_thread():
             time.sleep(left)
+
+
+def give_way() -> None:
+    """Puts this thread, and those that it starts, behind the one that paints. Only Linux ranks threads singly."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, 0, os.getpriority(os.PRIO_PROCESS, os.getpid()) + 10)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from cafa_tui.db.store import Store, among, sql
 from cafa_tui.errors import RunChangedError
@@ -188,8 +189,8 @@ class LabelMirror:
                 journal.add_entries(entries)
 
             if entries:
-                self.store.append("journal", entries)
-                self._apply(first - 1)
+                # This takes longer than the commit, and the screen need not wait for it.
+                self.store.postpone(partial(self.store.append, "journal", entries), partial(self._apply, first - 1))
             self.last, self._upgraded = self.last + len(entries), True
             return range(first + len(upgrades), self.last + 1)
 

@@ -12,7 +12,7 @@ from uuid import uuid4
 from cafa_tui.errors import RunChangedError
 from cafa_tui.runs.file import RunFile, rescue_of, signature
 
-_SLICE = 1 << 24
+_SLICE = 1 << 22
 """A draft goes to disk this much at a time, since a label's commit waits for all that is on its way there."""
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from textual.app import App
 
-from cafa_tui.db.tasks import Task
+from cafa_tui.db.tasks import Task, give_way
 from cafa_tui.errors import CafaError, CancelledError
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ class Jobs:
 
     def __init__(self, app: App[None], complain: Callable[[CafaError], None]) -> None:
         self._app, self._complain = app, complain
-        self._threads = ThreadPoolExecutor(32, "job")
+        self._threads = ThreadPoolExecutor(32, "job", give_way)
         self._running: dict[str, tuple[Task, asyncio.Event]] = {}
 
     def __contains__(self, name: str) -> bool:

@@ -62,19 +62,28 @@ class Lines(Widget):
     def __init__(self, draw: Callable[[int, int], Sequence[Text]], id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
-        self._drawn: tuple[Size, Sequence[Text]] | None = None
+        self._drawn: tuple[Size, list[Strip]] | None = None
 
     def redraw(self) -> None:
         self._drawn = None
         self.refresh()
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn = None
+
     def render_line(self, y: int) -> Strip:
-        if not self._drawn or self._drawn[0] != self.size:
-            self._drawn = self.size, self._draw(*self.size)
-        lines = self._drawn[1]
-        line, width = lines[y] if y < len(lines) else Text(), self.size.width
-        cut = cell_len(line.plain.rstrip()) > width
-        return strip(fit(line, width) if cut else line, self.app.console, width, self.rich_style)
+        size = self.size
+        if not self._drawn or self._drawn[0] != size:
+            self._drawn = size, self._strips(*size)
+        return self._drawn[1][min(y, size.height)]
+
+    def _strips(self, width: int, height: int) -> list[Strip]:
+        """One for each line, and a blank one after them."""
+        lines, console, style = self._draw(width, height)[:height], self.app.console, self.rich_style
+        fitted = [fit(line, width) if cell_len(line.plain.rstrip()) > width else line for line in lines]
+        strips = [strip(line, console, width, style) for line in fitted]
+        return strips + [Strip.blank(width, style)] * (height + 1 - len(strips))
 
     def on_click(self, event: events.Click) -> None:
         if asked := event.style.meta.get("asked"):
