@@ -1,5 +1,6 @@
 """Sharing Python's work among processes, since its threads take turns."""
 
+import atexit
 import gc
 import os
 import signal
@@ -23,6 +24,7 @@ _IDLE_SECONDS = 30
 _starting = threading.Lock()
 _executors: dict[bool, Executor] = {}
 """For commands, and for the background."""
+atexit.register(_executors.clear)  # One that outlives loky's own module prints an error.
 
 
 def _prepare_worker(background: bool) -> None:

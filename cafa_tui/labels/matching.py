@@ -1,6 +1,7 @@
 """Finds the trial that each entry of a journal is about."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from cafa_tui.db.store import Store, sql, table_name
 from cafa_tui.policy import default_policy
@@ -12,13 +13,13 @@ _DESCRIBED = "subject, test_id, condition, digest, occurrence, traits"
 
 
 def _match_format_1(store: Store, file: RunFile, subjects: str, found: str) -> None:
-    trials, query = table_name("format_1"), sql("matching/format_1_identities")
+    trials, query = table_name("format_1"), partial(sql, "matching/format_1_identities")
     if file.text:
-        store.run(f"create table {trials} as {query}")
+        store.run(f"create table {trials} as " + query(condition=f"test_id in (select test_id from {subjects})"))
     else:
         source = Store()
         read_run(source, RunFile(file.path, file.encoding, as_format_1=True), "", default_policy())
-        store.take(trials, "from theirs", source, query)
+        store.take(trials, "from theirs", source, query(condition="true"))
     store.run(
         f"insert into {found} select subject, false, trial_no from {subjects} as subjects join {trials} as trials "
         "using (test_id, digest, occurrence) where folded(subjects.condition) = folded(trials.condition)"

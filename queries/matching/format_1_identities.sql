@@ -13,6 +13,7 @@ with digests as (
             expected_entities_json, predicted_entities_json
         ) as digest
     from run
+    where {condition}
 )
 
 select *, row_number() over (partition by test_id, condition, digest order by trial_no) as occurrence from digests

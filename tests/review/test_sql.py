@@ -6,9 +6,10 @@ import pytest
 from support import ROOT, mixed, row, sample, save
 
 from cafa_tui.analysis.registry import ANALYSES
+from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
-from cafa_tui.review.queries import saved_queries
+from cafa_tui.review.queries import run_query, saved_queries
 from cafa_tui.review.session import open_session
 from cafa_tui.review.trials.selection import Listing
 from cafa_tui.runs.columns import OPTIONAL, REQUIRED
@@ -138,3 +139,25 @@ def test_analyses_give_the_same_rows_together_and_apart():
         apart.run.analysis.ensure([each])
     for query in {f"from {each.table} order by all" for each in ANALYSES}:
         assert together.store.rows(query) == apart.store.rows(query) != []
+
+
+@pytest.mark.parametrize(
+    ("query", "scores_all"),
+    [
+        ("from trials limit 5", False),
+        ("select * exclude (ceer) from trials where is_failure order by length(test_id), trial_no desc limit 9", False),
+        ("from trials where false", False),
+        ("from trials order by wer desc, trial_no limit 5", True),
+        ("from trials order by 8 desc, 1 limit 5", True),
+        ("from trials order by all desc limit 5", True),
+        ("from trials t where t::text like '%amount changed%' limit 5", True),
+        ("from trials where second_look is not null limit 5", True),
+        ("select * exclude (trial_no) from trials limit 5", True),
+    ],
+)
+def test_a_few_whole_rows_need_only_their_own_scores(query, scores_all):
+    session = open_session(Path(sample("candidate.csv")))
+    quick = run_query(session, query)
+    assert session.run.analysis.is_done(SCORES) == scores_all
+    session.run.analysis.ensure([SCORES])
+    assert quick == run_query(session, query)
