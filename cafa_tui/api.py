@@ -15,11 +15,11 @@ from cafa_tui.model import Metrics, Progress, Row, Table
 from cafa_tui.policy import LIMITS
 from cafa_tui.review.comparing.comparison import Comparison, compare_summaries, open_sides
 from cafa_tui.review.comparing.gate import Verdict
+from cafa_tui.review.deciding.ledger import Ledger
 from cafa_tui.review.figures.metrics import overall
 from cafa_tui.review.guard import checked_condition
 from cafa_tui.review.labelling import decisions
 from cafa_tui.review.queries import run_query, saved_queries
-from cafa_tui.review.releases.ledger import Ledger
 from cafa_tui.review.releases.signing import last_approved
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, Viewer, open_session

@@ -1,5 +1,7 @@
 """Errors that a user can act on."""
 
+from pathlib import Path
+
 
 class CafaError(Exception):
     """Bad input or a failed operation: what went wrong, and what to do about it."""
@@ -30,5 +32,17 @@ class CancelledError(CafaError):
 class NotARunError(CafaError):
     """A file lacks a run's columns, so it may be another tool's results."""
 
+    path: Path | None = None
     nearly = False
     """It has all of them but one."""
+
+    def is_about(self, path: Path) -> bool:
+        return bool(self.path and self.path.samefile(path))
+
+
+class UnmappedError(CafaError):
+    """An import lacks a column that it needs. `advice` is the remedy for people who pick columns on a screen."""
+
+    def __init__(self, cause: str, remedy: str, advice: str) -> None:
+        super().__init__(cause, remedy)
+        self.advice = advice

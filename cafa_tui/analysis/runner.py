@@ -1,5 +1,6 @@
 """Fills the table of each analysis, once, and only when a query needs it."""
 
+import math
 import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from cafa_tui.analysis.declaration import Analysis, Case, Packed, read_cases
 from cafa_tui.analysis.pool import shared_out
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.db.store import Store, identifier, sql
-from cafa_tui.db.tasks import CORES, Pause, Task, checkpoint
+from cafa_tui.db.tasks import CORES, Pause, checkpoint
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Progress
 from cafa_tui.runs.file import RunFile
@@ -19,6 +20,8 @@ from cafa_tui.scoring.evidence import Settings
 
 _WORTH_A_POOL = 2
 _LEAST_JOB = 1000
+_USUAL_LENGTH = 100
+"""The bytes of a turn that the analyses' batch sizes are meant for."""
 
 
 def _ranges(done: int, total: int, batch: int) -> Iterator[tuple[int, int]]:
@@ -56,7 +59,7 @@ class Runner:
         self._locks = {each: threading.Lock() for each in ANALYSES}
         self.broken: Faults = {}
         """The app goes on without these trials' entities. A command refuses the run."""
-        self.broken_notice = ""
+        self.first_fault: CafaError | None = None
         self._contexts: dict[Analysis, Any] = {}
         tables = {each.table: ", ".join(map(" ".join, each.columns.items())) for each in ANALYSES}
         store.run("; ".join(f"create table {table} (trial_no int, {columns})" for table, columns in tables.items()))
@@ -94,7 +97,8 @@ class Runner:
     def _fill(self, analyses: list[Analysis]) -> Iterator[None]:
         """Yields after each batch."""
         slowest, total = min(analyses, key=lambda each: each.batch), self._file.trials
-        batch, wanted = slowest.batch, " or ".join(each.only for each in analyses)
+        wanted = " or ".join(each.only for each in analyses)
+        batch = math.ceil(slowest.batch / max(self._file.mean_length / _USUAL_LENGTH, 1))
         ranges = list(_ranges(self._done[slowest], total, batch // 2 if self._background else batch))
         jobs = (self._job(analyses, f"trial_no between {first} and {last} and ({wanted})") for first, last in ranges)
         results = (
@@ -104,11 +108,10 @@ class Runner:
         )
         for _, last in ranges:
             for each, rows in zip(analyses, self._checked(*next(results)), strict=True):
-                Pause.heed()
-                self._store.append(each.table, rows)
+                self._store.append_gently(each.table, rows)
                 if each.finish and last == total:
                     # A cancelled job must not stop between its last rows and this, or they would be added twice.
-                    Task().run(partial(self._store.run, each.finish))
+                    self._store.uninterrupted(partial(self._store.run, each.finish))
                 self._done[each] = last
             if self.progress:
                 self.progress(slowest.title, self._done[slowest], total)
@@ -145,9 +148,9 @@ class Runner:
     def _checked(self, rows: list[Rows], faults: Faults) -> list[Rows]:
         if faults and not self.broken:
             cause = f"{self._file.locate(min(faults))}: {faults[min(faults)]}."
-            remedy = 'Write the cell like {"amount": 50}, or leave it blank.'
+            fault = CafaError(cause, 'Write the cell like {"amount": 50}, or leave it blank.')
             if not self._background:
-                raise CafaError(cause, remedy)
-            self.broken_notice = f"{cause} That trial, and any like it, is left out of CEER. {remedy}"
+                raise fault
+            self.first_fault = fault
         self.broken |= faults
         return rows

@@ -124,16 +124,17 @@ def replay(
     from dataclasses import asdict
 
     from cafa_tui.reports.imports import replay_sentence
-    from cafa_tui.review.running import replaying
+    from cafa_tui.review.running.proving import prove
+    from cafa_tui.review.running.rerunning import ask_again
 
     if judge not in ("", "entities", "intent"):
         raise CafaError(f"--judge {judge} is not for replay.", "Give entities or intent.")
     session = shared.open_run(run, policy, encoding, language).session
     calling = Calling(nlu, "", tuple(header or ()), jobs, timeout)
     if out:
-        _print_summary(replaying.ask_again(session, calling, out, overwrite, judge, show_progress), out, json)
+        _print_summary(ask_again(session, calling, out, overwrite, judge, show_progress), out, json)
         return
-    result = replaying.prove(session, calling, judge, show_progress)
+    result = prove(session, calling, judge, show_progress)
     tell(*(f"Notice: {notice}" for notice in result.notices))
     if json:
         print_json(asdict(result))

@@ -23,7 +23,7 @@ def _map_columns(path: Path, error: NotARunError, theme: str, encoding: str, lan
     from cafa_tui.review.importing.draft import Draft, run_made_from
     from cafa_tui.ui.mapping import MappingApp
 
-    if not sys.stdin.isatty() or not error.cause.startswith((path.name, str(path))):
+    if not sys.stdin.isatty() or not error.is_about(path):
         raise shared.with_import_line(error, path, encoding, language)
     if made := run_made_from(path):
         tell(f"Opening {made}, which was made from {path.name} and has its labels.")
@@ -60,6 +60,7 @@ def review(
     """Open a run in the app, to look at its failures and label them. A folder opens on its releases."""
     from concurrent.futures import ThreadPoolExecutor
 
+    from cafa_tui.db.tasks import give_way
     from cafa_tui.review.opening import newest_run, open_for_app
     from cafa_tui.review.run import Options
     from cafa_tui.review.session import Viewer
@@ -69,7 +70,7 @@ def review(
     if run.is_dir() and (found := newest_run(run, options)):
         run, baseline, in_folder = found[0], baseline or found[1], True
     # DuckDB reads the run without Python's lock, so what the first screen needs is imported meanwhile.
-    with reading_notice(run), ThreadPoolExecutor(1) as pool:
+    with reading_notice(run), ThreadPoolExecutor(1, initializer=give_way) as pool:
         opening = pool.submit(
             open_for_app, run, options, viewer, baseline, view, trial, condition, trial_no, not in_folder
         )

@@ -39,7 +39,7 @@ Baseline = Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier r
 def with_import_line(error: NotARunError, path: Path, encoding: str, language: str) -> CafaError:
     from cafa_tui.review.importing.draft import Draft
 
-    if not error.cause.startswith((path.name, str(path))):
+    if not error.is_about(path):
         return error  # It is about the baseline.
     try:
         line = Draft(path, encoding, language).command()

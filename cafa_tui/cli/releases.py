@@ -42,8 +42,8 @@ def trend(
 ) -> None:
     """Print each run of a folder with its metrics, verdict and approval."""
     from cafa_tui.reports.releases import run_record, trend_tables
-    from cafa_tui.review.releases.findings import standings
-    from cafa_tui.review.releases.workspace import marked
+    from cafa_tui.review.releases.release import marked
+    from cafa_tui.review.releases.standings import standings
 
     workspace, runs = _workspace(folder, policy, encoding, language), []
     for run in workspace.releases():
@@ -77,6 +77,7 @@ def add_finding(
     """Open a finding on some failures. It follows their tests from now on."""
     from cafa_tui.review.guard import checked_condition
     from cafa_tui.review.releases import findings
+    from cafa_tui.review.releases.standings import OPEN, Standing
 
     if not (fix or where.strip()):
         raise CafaError("No failures were chosen.", "Pass --fix NAME or --where SQL.")
@@ -86,7 +87,7 @@ def add_finding(
         row = findings.fix_named(session, fix)
         condition, owner = f"{condition} and {row['group'].condition}", row["owner"] if owner is None else owner
     made = findings.add_finding(session, condition, title, owner or "", due or "", ticket or "")
-    record = findings.Standing(made, findings.OPEN, len(made.tests), is_new=True).record()
+    record = Standing(made, OPEN, len(made.tests), is_new=True).record()
     _report(json, record, f"Opened {made.id} on {counted(len(made.tests), 'failure')}: {made.title}")
 
 
@@ -100,7 +101,7 @@ def list_findings(
 ) -> None:
     """Print each finding, with its status in the newest run."""
     from cafa_tui.reports.releases import findings_table
-    from cafa_tui.review.releases.findings import standings
+    from cafa_tui.review.releases.standings import standings
 
     workspace = _workspace(folder, policy, encoding, language)
     found = standings(workspace)
@@ -154,6 +155,7 @@ def waive(
     """Accept known failures for a time. The gate leaves them out, and lists them."""
     from dataclasses import asdict
 
+    from cafa_tui.review.deciding.recording import ledger_of
     from cafa_tui.review.labelling.decisions import choose
     from cafa_tui.review.releases import findings, signing
 
@@ -162,7 +164,7 @@ def waive(
     session = shared.open_run(run, policy, encoding, language, reviewer=reviewer).session
     chosen, _ = choose(session, where, trial, condition)
     if finding:
-        chosen += f" and {findings.finding_group(session, findings.ledger_of(session).finding(finding)).condition}"
+        chosen += f" and {findings.finding_group(session, ledger_of(session).finding(finding)).condition}"
     made = signing.waive(session, chosen, until, reason, test_is_wrong)
     tell("" if made.holds else f"Notice: {made.until} has passed, so this waiver counts for nothing.")
     _report(json, asdict(made), f"Waived {counted(len(made.tests), 'trial')} until {made.until}.")

@@ -7,7 +7,7 @@ from cafa_tui.model import INCOMPLETE, QUADRANTS, Row, command_line
 from cafa_tui.reports.figures import NAMES, count_of
 from cafa_tui.reports.text import counted, plain
 from cafa_tui.review.importing.imported import Summary
-from cafa_tui.review.running.replaying import Replayed
+from cafa_tui.review.running.proving import Replayed
 
 
 def quadrant_counts(counts: Row) -> str:

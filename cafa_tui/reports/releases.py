@@ -9,10 +9,10 @@ from cafa_tui.model import QUADRANTS, Row
 from cafa_tui.reports import figures
 from cafa_tui.reports.tables import COLOURS, say, table
 from cafa_tui.reports.text import UNDEFINED, decimal, percent
-from cafa_tui.review.releases.findings import FIXED, OPEN, REOPENED, UNTESTED, Standing
-from cafa_tui.review.releases.fingerprints import Digests
-from cafa_tui.review.releases.ledger import Approval
-from cafa_tui.review.releases.workspace import Release
+from cafa_tui.review.deciding.fingerprints import Digests
+from cafa_tui.review.deciding.ledger import Approval
+from cafa_tui.review.releases.release import Release
+from cafa_tui.review.releases.standings import FIXED, OPEN, REOPENED, UNTESTED, Standing
 
 RUN_HEADINGS = ("Run", "Speech", "Downstream", "Context", "Healthy", "ASR-IFR", "CEER", "CIER", "Gate", "Approval")
 FINDING_HEADINGS = ("Id", "Status", "Failing", "Finding", "Owner", "Due", "Ticket")

@@ -13,7 +13,7 @@ from cafa_tui.reports.diffs import LEGEND, Alignment, outcome_text, sentence, st
 from cafa_tui.reports.figures import NAMES
 from cafa_tui.reports.tables import COLOURS, TIER_STYLES, history_table, say, table, tier_text
 from cafa_tui.reports.text import UNDEFINED, counted, decimal, percent
-from cafa_tui.review.releases.findings import Past
+from cafa_tui.review.releases.past import Past
 from cafa_tui.review.trials.clip import Clip, better_alternative
 from cafa_tui.review.trials.drilldown import Drilldown
 from cafa_tui.review.trials.trial import Trial

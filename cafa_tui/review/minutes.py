@@ -13,14 +13,15 @@ from cafa_tui.labels.journal import timestamp
 from cafa_tui.model import Row
 from cafa_tui.review.comparing.comparison import Comparison, versions_of
 from cafa_tui.review.comparing.gate import Verdict
+from cafa_tui.review.deciding.fingerprints import Digests, digests
+from cafa_tui.review.deciding.ledger import Approval, Waiver
 from cafa_tui.review.figures.dimensions import CONDITION
 from cafa_tui.review.figures.fixes import fixes
 from cafa_tui.review.figures.metrics import label_figures, measure
-from cafa_tui.review.releases.findings import Standing, standings
-from cafa_tui.review.releases.fingerprints import Digests, digests
-from cafa_tui.review.releases.ledger import Approval, Waiver
+from cafa_tui.review.releases.release import Release, marked, natural
 from cafa_tui.review.releases.signing import check_approval
-from cafa_tui.review.releases.workspace import Release, Workspace, has_decisions, marked, natural
+from cafa_tui.review.releases.standings import Standing, standings
+from cafa_tui.review.releases.workspace import Workspace, has_decisions
 from cafa_tui.review.session import Session
 from cafa_tui.review.trials.trial import Trial, fetch_trials
 

@@ -7,8 +7,8 @@ from cafa_tui.analysis.causes import CAUSES
 from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
 from cafa_tui.model import View
+from cafa_tui.review.deciding.ledger import Ledger
 from cafa_tui.review.guard import checked_condition
-from cafa_tui.review.releases.ledger import Ledger
 from cafa_tui.review.releases.workspace import Workspace
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, Viewer, open_session

@@ -15,7 +15,7 @@ from cafa_tui.labels.strays import stray_notices
 from cafa_tui.labels.write_back import check_whole
 from cafa_tui.model import Progress
 from cafa_tui.policy import Policy
-from cafa_tui.runs.file import RunFile
+from cafa_tui.runs.file import RunFile, as_listed
 from cafa_tui.runs.loading import read_run
 from cafa_tui.scoring.evidence import Settings
 from cafa_tui.scoring.masking.masks import hide_text
@@ -94,7 +94,7 @@ class Run:
 def read_whole(path: Path, options: Options, policy: Policy) -> Run:
     for _ in range(ATTEMPTS):
         try:
-            return Run(path, options, policy)
+            return Run(as_listed(path), options, policy)
         except RunChangedError:
             continue
     raise RunChangedError(path.name)

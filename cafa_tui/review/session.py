@@ -52,9 +52,9 @@ class Session:
     @property
     def notices(self) -> list[str]:
         about_tiers = self.file.tier_notices + self.run.labels.notices + self.run.strays
-        return [*filter(None, [self.run.analysis.broken_notice]), *self.file.notices] + (
-            [] if self.viewer.blind else about_tiers
-        )
+        fault = self.run.analysis.first_fault
+        broken = [f"{fault.cause} That trial, and any like it, is left out of CEER. {fault.remedy}"] if fault else []
+        return broken + self.file.notices + ([] if self.viewer.blind else about_tiers)
 
     def identify(self, reviewer: str) -> None:
         """Says who labels from now on, under the spelling that the journal already has for them."""

@@ -1,5 +1,8 @@
 """What a run is refused for once it has been read, and the notices that it gets."""
 
+from collections.abc import Callable
+from functools import partial
+
 from cafa_tui.db.store import Store, sql
 from cafa_tui.errors import CafaError
 from cafa_tui.model import BY_MEANING, WORD_LIMIT
@@ -11,26 +14,26 @@ from cafa_tui.scoring.words.splitting import split
 
 
 def check_run(store: Store, file: RunFile, policy: Policy) -> None:
-    file.trials, complete, odd, longest, repeated, inferred, rounded, file.fingerprint, file.widths = store.rows(
-        sql("staging/overview")
-    )[0]
-    unread = _unread_values(store, file, policy) if odd else []
-    if not complete:
+    (found,) = store.table(sql("staging/overview")).records()
+    file.trials, file.mean_length = found["trials"], found["mean_length"]
+    file.fingerprint, file.widths = found["fingerprint"], found["widths"]
+    unread = _unread_values(store, file, policy) if found["unread_cells"] else []
+    if not found["complete"]:
         remedy = " ".join(unread) or "Add a row for each trial under the header."
         raise CafaError(f"{file.name} has no complete trial.", remedy)
-    if longest > WORD_LIMIT:
-        _check_word_limit(store, file)
+    if found["longest_text"] > WORD_LIMIT:
+        _check_long_texts(store, file)
     merged = store.value(sql("staging/merge_conditions"))
-    file.has_repeats = bool(repeated or merged)
+    file.has_repeats = bool(found["repeated"] or merged)
     file.notices += unread + (_repeats(store, file) if file.has_repeats else [])
     if file.has("judged_by"):
         file.judged_by = store.value("select if(bool_or(folded(judged_by) = 'meaning'), 'meaning', '') from run")
     if file.judged_by:
         file.notices.insert(0, BY_MEANING)
-    if inferred:
+    if inferred := found["inferred"]:
         rule = "the intent and the annotated entities" if policy.outcome == "entities" else "the intent"
         file.notices.append(f"Outcomes inferred from {rule}, since audio_task_success gives none: {inferred:,}.")
-    if rounded:
+    if rounded := found["rounded"]:
         file.notices.append(
             f"A spreadsheet has retyped ids or texts as numbers such as 7.73E+15, and lost their digits: {rounded:,}. "
             "Export the run again, and keep those columns as text."
@@ -42,16 +45,20 @@ def check_run(store: Store, file: RunFile, policy: Policy) -> None:
     ]
 
 
-def _check_word_limit(store: Store, file: RunFile) -> None:
+def _check_long_texts(store: Store, file: RunFile) -> None:
     after = 0
     while found := store.rows(sql("staging/long_texts"), after=after, bytes=WORD_LIMIT):
         for after, *texts in found:
             for column, text in zip(("reference_text", "asr_transcript"), texts, strict=True):
-                if (words := len(split(text))) > WORD_LIMIT:
-                    raise CafaError(
-                        f"{file.locate(after)}: {column} has {words:,} words, and the limit is {WORD_LIMIT:,}.",
-                        "Split the call into turns, one trial each.",
-                    )
+                check_word_limit(text, column, partial(file.locate, after))
+
+
+def check_word_limit(text: str, column: str, place: Callable[[], str]) -> None:
+    if (words := len(split(text))) > WORD_LIMIT:
+        raise CafaError(
+            f"{place()}: {column} has {words:,} words, and the limit is {WORD_LIMIT:,}.",
+            "Split the call into turns, one trial each.",
+        )
 
 
 def _unread_values(store: Store, file: RunFile, policy: Policy) -> list[str]:

@@ -3,7 +3,7 @@
 import codecs
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
@@ -22,6 +22,15 @@ def way_to(path: Path, folder: Path) -> str:
     if path.absolute().anchor != folder.absolute().anchor:
         return path.absolute().as_posix()
     return Path(os.path.relpath(path, folder)).as_posix()
+
+
+def as_listed(path: Path) -> Path:
+    """Windows and macOS open Week-1.csv as week-1.csv too. Decisions go by the name that the folder lists."""
+    with suppress(OSError, ValueError):
+        if path.exists() and path.with_name(path.name.swapcase()).exists():
+            alike = [each.name for each in path.parent.iterdir() if each.name.casefold() == path.name.casefold()]
+            return path.with_name(alike[0]) if len(alike) == 1 else path
+    return path
 
 
 def signature(status: os.stat_result) -> str:
@@ -58,6 +67,8 @@ class RunFile:
     tier_notices: list[str] = field(default_factory=list)
     """These quote tier cells, so a blind reviewer does not get them."""
     trials: int = 0
+    mean_length: float = 0
+    """Of the texts that were said, in bytes."""
     judged_by: str = ""
     """What stands in for the paired method, if anything does."""
     has_repeats: bool = False

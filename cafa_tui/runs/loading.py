@@ -29,7 +29,9 @@ def read_run(store: Store, file: RunFile, language: str, policy: Policy) -> None
         check_run(store, file, policy)
     except OSError as error:
         raise CafaError(f"{path} cannot be read: {error.strerror}.", "Check the path and its permissions.") from error
-    except CafaError:
+    except CafaError as error:
+        if isinstance(error, NotARunError):
+            error.path = path
         if file.current_signature() == file.signature or not file.signature:
             raise
     if file.current_signature() != file.signature:

@@ -87,7 +87,7 @@ class Commands:
 
     def do_replay(self) -> None:
         from cafa_tui.reports.imports import replay_sentence
-        from cafa_tui.review.running.replaying import Replayed, prove
+        from cafa_tui.review.running.proving import Replayed, prove
 
         state = self.state
 

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import App, ComposeResult
 from textual.binding import Binding
 
-from cafa_tui.errors import CafaError
+from cafa_tui.errors import CafaError, UnmappedError
 from cafa_tui.model import BY_MEANING, Table
 from cafa_tui.reports.imports import quadrant_counts
 from cafa_tui.reports.tables import say
@@ -39,12 +39,6 @@ _QUESTIONS = {
 _NAMES = list(_QUESTIONS)
 _JUDGES = {"": "the two outcomes", "intent": "the intent alone", "meaning": "meaning (no outcomes)"}
 _MARKS = {"1": Text("✓", "green"), "0": Text("✗", "bold red")}
-# An import's remedies name options. Here there are rows to fill in.
-_ADVICE = {
-    "Nothing says": "Choose the intents, or pass or fail, for both text and audio. With only transcripts, "
-    "judge by meaning.",
-    "has no ": "Choose the columns for what was said and what was heard.",
-}
 
 
 class MappingApp(App[Recipe], inherit_bindings=False):
@@ -104,7 +98,7 @@ class MappingApp(App[Recipe], inherit_bindings=False):
             found = f"{part} {counted(summary.counts['trials'], 'trial')}: {quadrant_counts(summary.counts)}."
             self._result = Text.assemble((found, "bold green"), (f" {BY_MEANING}" if summary.notices else "", "yellow"))
         except CafaError as error:
-            advice = next((text for start, text in _ADVICE.items() if start in error.cause), str(error))
+            advice = error.advice if isinstance(error, UnmappedError) else str(error)
             self._result, self._rows = say(advice, "bold yellow"), Table([], [])
         self._grid.show(len(_NAMES), self._grid.row)
         self._preview.redraw()

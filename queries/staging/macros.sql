@@ -9,6 +9,10 @@ create macro folded(cell) as lower(nfc_normalize(stripped(cell)));
 
 create macro is_given(cell) as regexp_matches(cell, '[^\s\pZ]');
 
+create macro language_spoken(language, locale, otherwise) as coalesce(
+    nullif(trim(language), ''), nullif(trim(locale), ''), otherwise
+);
+
 -- Pass, fail, or null for anything else.
 create macro outcome(cell) as case
     when cell = '1' then true

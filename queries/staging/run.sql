@@ -11,7 +11,7 @@ select
         else 'DOWNSTREAM_OR_TEST'
     end as attribution,
     text_control_pass is not null and audio_task_success is false as is_failure,
-    coalesce(nullif(trim(language), ''), nullif(trim(locale), ''), {language}) as spoken_language,
+    language_spoken(language, locale, {language}) as spoken_language,
     -- The other columns that may hold a secret, as a JSON object, or empty.
     {guarded} as guarded_cells
 from cells;

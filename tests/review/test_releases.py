@@ -3,12 +3,14 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
+import portalocker
 import pytest
 from support import ROOT, failure, read, row, running, save
 
-from cafa_tui.review.releases.ledger import FILE_NAME, Ledger
+from cafa_tui.review.deciding.ledger import FILE_NAME, Ledger
 
 ANA = ("--reviewer", "ana")
 LOCK = ("--where", "test_id = 'LOCK'")
@@ -99,7 +101,7 @@ def test_an_approval_outlasts_sorting_and_renaming_but_no_real_change(cli):
 WRITER = """
 import sys
 from pathlib import Path
-from cafa_tui.review.releases.ledger import Ledger
+from cafa_tui.review.deciding.ledger import Ledger
 for _ in range(int(sys.argv[1])):
     fields = {"run": "r", "evidence": "e", "title": "t", "tests": [["A" * 9000, "c"]]}
     print(Ledger(Path()).add("finding", "ana", Path("x"), **fields), flush=True)
@@ -214,3 +216,26 @@ def test_nothing_passes_against_an_approved_run_that_has_changed(cli):
 def test_an_approved_run_may_have_any_name(cli):
     cli("approve", week(1).rename("week-1.txt"), *ANA)
     assert cli("approve", week(2, size=60, asr_version="2"), *ANA).code == 0
+
+
+def test_a_run_goes_by_the_name_that_its_folder_lists(cli, monkeypatch):
+    """As on Windows and macOS, where the case of a name does not count."""
+    week(1)
+    monkeypatch.setattr(
+        Path, "exists", lambda path: os.path.lexists(path.with_name(path.name.lower())) if path.name else True
+    )
+    assert cli("approve", "WEEK-1.csv", *ANA).code == 0
+    assert [each.run for each in Ledger(Path()).approvals] == ["week-1.csv"]
+
+
+def test_reading_the_decisions_waits_for_a_writer(cli):
+    cli("approve", week(1), *ANA)
+    line = Path(FILE_NAME).read_bytes()
+    with Path(FILE_NAME).open("wb") as file, ThreadPoolExecutor(1) as threads:
+        portalocker.lock(file, portalocker.LOCK_EX)
+        reading = threads.submit(Ledger, Path())
+        assert not wait([reading], timeout=0.1).done
+        file.write(line)
+        file.flush()
+        portalocker.unlock(file)
+        assert len(reading.result().approvals) == 1

@@ -19,11 +19,11 @@ from cafa_tui.review.comparing import gate
 from cafa_tui.review.comparing.chance import p_value
 from cafa_tui.review.comparing.gate import Check, Slice, Verdict
 from cafa_tui.review.comparing.pairs import Pairs, pair_runs
+from cafa_tui.review.deciding.fingerprints import among_tests
+from cafa_tui.review.deciding.ledger import Waiver
 from cafa_tui.review.figures.dimensions import CONDITION, Dimension, dimension
 from cafa_tui.review.figures.metrics import group_titles, measure
 from cafa_tui.review.guard import checked_condition
-from cafa_tui.review.releases.fingerprints import among_tests
-from cafa_tui.review.releases.ledger import Waiver
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, open_session
 from cafa_tui.runs.summaries import read_summary
@@ -202,22 +202,22 @@ class Comparison:
         """The trials to look at when a check fails."""
         groups, table = self.groups(), self.pairs().table
         by_name = {
-            "New high-risk": groups["new_high_risk"],
-            "New L4": groups["new_critical"],
-            "ASR-IFR": self._group("newly speech failures", f"now = '{SPEECH}' and was <> now"),
-            "Audio accuracy": groups["broke"],
-            "Text control": self._group(
+            gate.HIGH_RISK: groups["new_high_risk"],
+            gate.CRITICAL: groups["new_critical"],
+            gate.ASR_IFR: self._group("newly speech failures", f"now = '{SPEECH}' and was <> now"),
+            gate.AUDIO_ACCURACY: groups["broke"],
+            gate.TEXT_ACCURACY: self._group(
                 "newly failing as text", f"was in {_TEXT_PASSES} and now not in {_TEXT_PASSES}"
             ),
-            "Expired waivers": self._overdue(),
-            "CEER": self._group("new entity errors", "more_entity_errors"),
-            "CIER": Group("failures", "is_failure"),
-            "Incomplete": Group("incomplete", "attribution = 'INCOMPLETE'"),
-            "Same suite": Group(
+            gate.EXPIRED: self._overdue(),
+            gate.CEER: self._group("new entity errors", "more_entity_errors"),
+            gate.CIER: Group("failures", "is_failure"),
+            gate.INCOMPLETE: Group("incomplete", "attribution = 'INCOMPLETE'"),
+            gate.SAME_SUITE: Group(
                 "not in the baseline", f"trial_no not in (select trial_no from {table})", by_number=True
             ),
         }
-        return next((group for start, group in by_name.items() if check.name.startswith(start)), None)
+        return next((group for kind, group in by_name.items() if check.is_of(kind)), None)
 
 
 def open_sides(baseline: Path, candidate: Path, options: Options) -> list[Session | Row]:

@@ -11,6 +11,11 @@ PASS, FAIL, INVESTIGATE, OFF = "pass", "fail", "investigate", "off"
 # 0.05 - 0.03 is a hair above 0.02 in floating point, and a change exactly at a limit passes.
 _DIGITS = 10
 CHANCE = 0.05
+# The checks that other code asks for. A check's name may go on after one of these, as in "ASR-IFR by condition".
+ASR_IFR, CEER, CIER = "ASR-IFR", "CEER", "CIER"
+TEXT_ACCURACY, AUDIO_ACCURACY = "Text control accuracy", "Audio accuracy"
+HIGH_RISK, CRITICAL = "New high-risk failures", "New L4 failures"
+SAME_SUITE, INCOMPLETE, EXPIRED = "Same suite", "Incomplete trials", "Expired waivers"
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,9 @@ class Check:
     detail: str = ""
     unit: str = "count"
     """How its figures are written: `count`, `share` or `score`."""
+
+    def is_of(self, kind: str) -> bool:
+        return self.name.startswith(kind)
 
 
 class Slice(NamedTuple):
@@ -118,14 +126,14 @@ def _cier_end(side: Row, end: str) -> float | None:
 
 def _cier(baseline: Row, candidate: Row, limit: float | None, owner: str) -> Check:
     low, high = _cier_end(baseline, "low"), _cier_end(candidate, "high")
-    check = _limited("CIER", "max_cier_delta", (low, high), limit, owner, "score")
+    check = _limited(CIER, "max_cier_delta", (low, high), limit, owner, "score")
     if limit is not None and (baseline.get("custom_weights") or "") != (candidate.get("custom_weights") or ""):
         return replace(check, status=FAIL, owner="", detail="The two sides were scored under different weights.")
     waiting = [
         (side.get("unlabelled_failure_count") or 0) + (side.get("unconfirmed_count") or 0)
         for side in (baseline, candidate)
     ]
-    check = replace(check, name="CIER, worst case") if any(waiting) else check
+    check = replace(check, name=f"{CIER}, worst case") if any(waiting) else check
     if check.status == OFF and any(waiting):
         return replace(
             check, detail="These are the baseline's best case and the candidate's worst, until all is labelled."
@@ -153,7 +161,7 @@ def _counted(name: str, key: str, count: int, limit: float, owner: str, detail: 
 
 def high_risk(count: int | None, unknown: list[str], limit: float | None, owner: str) -> Check:
     """`count` is None without two runs and a risk_tier. `unknown` are a run's risk tiers, if none of them is known."""
-    name = "New high-risk failures"
+    name = HIGH_RISK
     if unknown:
         detail = f"It cannot be judged: risk_tier holds only {', '.join(unknown)}. Set high_risk in the policy."
         return Check(name, FAIL, limit=limit or 0, owner="test owners", detail=detail)
@@ -166,12 +174,12 @@ def high_risk(count: int | None, unknown: list[str], limit: float | None, owner:
 
 def critical(count: int, limit: float | None, owner: str) -> Check:
     detail = f"Trials that passed, now fail, and are labelled L4: {count:,}. Mend those first."
-    return _counted("New L4 failures", "max_new_critical", count, limit or 0, owner, detail)
+    return _counted(CRITICAL, "max_new_critical", count, limit or 0, owner, detail)
 
 
 def slices(column: str, risen: list[Slice], limit: float | None, owner: str) -> Check:
     """`risen` are past the limit. Only one that is also beyond chance fails."""
-    name = f"ASR-IFR by {column}"
+    name = f"{ASR_IFR} by {column}"
     if not risen:
         return Check(name, PASS, limit=limit, unit="share")
     sure = [each for each in risen if each.p_value < CHANCE]
@@ -198,7 +206,7 @@ def _same_method(baseline: Row, candidate: Row) -> list[Check]:
 
 def expired_waivers(failing: int) -> list[Check]:
     detail = f"{failing:,} still fail, and their waiver has run out. Mend them, or waive them again."
-    return [Check("Expired waivers", FAIL, candidate=failing, limit=0, detail=detail)] if failing else []
+    return [Check(EXPIRED, FAIL, candidate=failing, limit=0, detail=detail)] if failing else []
 
 
 def edited_outcomes(count: int, by_hand: int) -> list[Check]:
@@ -217,9 +225,9 @@ def edited_outcomes(count: int, by_hand: int) -> list[Check]:
 def _complete(baseline: Row, candidate: Row) -> Check:
     counts = [side.get("incomplete_count") or 0 for side in (baseline, candidate)]
     if not any(counts):
-        return Check("Incomplete trials", PASS, 0, 0, limit=0)
+        return Check(INCOMPLETE, PASS, 0, 0, limit=0)
     detail = "Trials with an unknown outcome are incomplete, and may hide failures. Run them again."
-    return Check("Incomplete trials", FAIL, counts[0], counts[1], None, 0, "whoever ran the suite", detail)
+    return Check(INCOMPLETE, FAIL, counts[0], counts[1], None, 0, "whoever ran the suite", detail)
 
 
 def same_suite(sizes: tuple[float | None, float | None], shared: int | None, common: bool, rewritten: int = 0) -> Check:
@@ -236,7 +244,7 @@ def same_suite(sizes: tuple[float | None, float | None], shared: int | None, com
             detail += f"The expected intent or entities differ in {rewritten:,}, which makes each another test. "
         detail += remedy if enough else "That is under half, so run the whole suite again."
     differ = not same or sizes[0] != sizes[1] or shared not in (None, sizes[0])
-    return Check("Same suite", PASS if same else FAIL, *sizes, owner="test owners", detail=detail if differ else "")
+    return Check(SAME_SUITE, PASS if same else FAIL, *sizes, owner="test owners", detail=detail if differ else "")
 
 
 def judge(
@@ -271,10 +279,10 @@ def judge(
     return [
         *_same_method(baseline, candidate),
         _complete(baseline, candidate),
-        check("ASR-IFR", "asr_ifr", "max_asr_ifr_delta", SPEECH),
-        check("CEER", "ceer", "max_ceer_delta", SPEECH),
-        check("Text control accuracy", "text_control_accuracy", "max_text_control_drop", DOWNSTREAM),
-        check("Audio accuracy", "intent_accuracy", "max_task_drop", SPEECH),
+        check(ASR_IFR, "asr_ifr", "max_asr_ifr_delta", SPEECH),
+        check(CEER, "ceer", "max_ceer_delta", SPEECH),
+        check(TEXT_ACCURACY, "text_control_accuracy", "max_text_control_drop", DOWNSTREAM),
+        check(AUDIO_ACCURACY, "intent_accuracy", "max_task_drop", SPEECH),
         *of_trials,
         _cier(baseline, candidate, limits["max_cier_delta"], "the owners of the labelled failures"),
         _wer(baseline, candidate, limits["max_wer_delta"], owners[SPEECH]),

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from cafa_tui.analysis.pool import shared_out
 from cafa_tui.db.store import QueryError, Store, literal, sql
-from cafa_tui.errors import CafaError
+from cafa_tui.errors import CafaError, UnmappedError
 from cafa_tui.model import BY_MEANING, ROW_LIMIT, WORD_LIMIT, Progress
 from cafa_tui.policy import Policy
 from cafa_tui.review.importing.imported import Summary, ask_both_paths, count_trials, fill, stamp
+from cafa_tui.runs.checks import check_word_limit
 from cafa_tui.runs.importing.joining import join_sides
 from cafa_tui.runs.importing.mapping import AUDIO, SUITE, TEXT, Side, map_sides
 from cafa_tui.runs.importing.recipe import JUDGES, Recipe
@@ -49,10 +50,11 @@ def _chosen(reference: str, heard: str) -> str:
 
 
 def _lacks(side: Side, name: str, meaning: str, other_way: str = "") -> CafaError:
-    return CafaError(
+    return UnmappedError(
         f"{side.source.name} has no {name}: {meaning}.",
         f"Name its column with --map {name}=COLUMN{other_way}. Its columns are: "
         f"{', '.join(side.source.headings)[:400]}.",
+        "Choose the columns for what was said and what was heard.",
     )
 
 
@@ -88,7 +90,7 @@ class Importer:
             matches = join_sides(store, sides)
         except QueryError as error:
             raise CafaError(f"A mapped expression fails: {error.cause.splitlines()[0]}", "Mend that --map.") from error
-        spoken = f"coalesce(nullif(trim(language), ''), nullif(trim(locale), ''), {literal(recipe.language or 'en')})"
+        spoken = f"language_spoken(language, locale, {literal(recipe.language or 'en')})"
         store.run(
             f"alter table imported add column spoken_language text; update imported set spoken_language = {spoken}"
         )
@@ -132,9 +134,7 @@ class Importer:
             raise CafaError(f"{self._place(long)}: the row is longer than the limit of 2 MB.", "Shorten it.")
         for name in "reference_text", "asr_transcript":
             for place, text in store.rows(f"select rowid, {name} from imported where strlen({name}) > {WORD_LIMIT}"):
-                if (words := len(split(text))) > WORD_LIMIT:
-                    cause = f"{name} has {words:,} words, and the limit is {WORD_LIMIT:,}"
-                    raise CafaError(f"{self._place(place)}: {cause}.", "Split the call into turns, one trial each.")
+                check_word_limit(text, name, partial(self._place, place))
         for name in "expected_entities_json", "predicted_entities_json", "text_entities":
             plain = f"starts_with({name}, '{{') and strlen({name}) < 200 and json_valid({name})"
             for cell, place in store.rows(
@@ -161,11 +161,13 @@ class Importer:
                 need = "--map expected_intent=COLUMN" if self._has(intent) else f"--map {side}.intent or {side}.passed"
                 if side == TEXT and not self._has(intent):
                     need = f"--text FILE or {need}"
-                raise CafaError(
+                raise UnmappedError(
                     f"Nothing says how the {side} path went, and outcomes are never made up.",
                     f"Give {need}. "
                     f"With transcripts alone, "
                     "--nlu runs both paths through your NLU, and --judge meaning compares the texts.",
+                    "Choose the intents, or pass or fail, for both text and audio. "
+                    "With only transcripts, judge by meaning.",
                 )
             judge(self.store, "imported", outcome, observed, found)
 

@@ -7,12 +7,15 @@ from cafa_tui.analysis.scores import SCORES
 from cafa_tui.errors import CafaError
 from cafa_tui.review.comparing.comparison import Comparison, versions_of
 from cafa_tui.review.comparing.gate import Verdict
-from cafa_tui.review.releases.findings import decide, ledger_of, storable
-from cafa_tui.review.releases.fingerprints import digests, tests_in
-from cafa_tui.review.releases.ledger import Approval, Waiver, read_date
-from cafa_tui.review.releases.workspace import Workspace, changes_since, has_decisions
+from cafa_tui.review.deciding.fingerprints import digests, tests_in
+from cafa_tui.review.deciding.ledger import Approval, Waiver, read_date
+from cafa_tui.review.deciding.recording import decide, ledger_of, storable
+from cafa_tui.review.releases.approvals import Approvals
+from cafa_tui.review.releases.release import changes_since
+from cafa_tui.review.releases.workspace import Workspace, has_decisions
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session
+from cafa_tui.runs.file import as_listed
 
 
 def waive(session: Session, condition: str, until: str, reason: str, test_is_wrong: bool = False) -> Waiver:
@@ -31,7 +34,7 @@ def waive(session: Session, condition: str, until: str, reason: str, test_is_wro
 def last_approved(candidate: Path, options: Options) -> Path | None:
     if not has_decisions(candidate.parent):
         return None
-    name = Workspace(candidate.parent, options).last_approved(candidate.name)
+    name = Workspace(candidate.parent, options).last_approved(as_listed(candidate).name)
     return candidate.with_name(name) if name else None
 
 
@@ -54,8 +57,8 @@ def approve(
         if not verdict.passed:
             return None, verdict
     session.run.analysis.ensure([SCORES])
-    if session.run.analysis.broken:
-        raise CafaError(f"Not approved. {session.run.analysis.broken_notice}")
+    if fault := session.run.analysis.first_fault:
+        raise CafaError(f"Not approved. {fault.cause}", fault.remedy)
     uid = decide(
         session,
         ledger,
@@ -72,11 +75,15 @@ def approve(
 
 def check_approval(session: Session) -> tuple[Approval | None, tuple[str, ...]]:
     """The run's approval, and what has changed since. It is worked out afresh, and never taken from the cache."""
-    found, approvals = digests(session), ledger_of(session).approvals[::-1]
-    same = [each for each in approvals if each.evidence == found.evidence]
-    named = [each for each in approvals if each.run == session.file.name]
-    renamed = [each for each in same if each in named or not _still_there(session, each)]
-    if not (approval := next(iter(renamed or named), None)):
+    found, name = digests(session), session.file.name
+
+    def home_of(approval: Approval) -> str | None:
+
+        if approval.run != name and _still_there(session, approval):
+            return approval.run
+        return name if approval.evidence == found.evidence else None
+
+    if not (approval := Approvals(ledger_of(session), home_of).of(name, found.evidence)):
         return None, ()
     return approval, changes_since(approval, found.evidence, found.labels, session.policy)
 

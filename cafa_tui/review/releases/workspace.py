@@ -5,20 +5,22 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cafa_tui.db.store import QueryError, Store, literal, scratch_file
 from cafa_tui.errors import CafaError, CancelledError, NotARunError, RunChangedError
 from cafa_tui.model import Row
-from cafa_tui.policy import Policy, load_policy
+from cafa_tui.policy import load_policy
 from cafa_tui.review.comparing.comparison import Comparison
 from cafa_tui.review.comparing.gate import FAIL
+from cafa_tui.review.deciding.fingerprints import digests, test_key
+from cafa_tui.review.deciding.ledger import FILE_NAME, Approval, Ledger
 from cafa_tui.review.figures.metrics import overall
+from cafa_tui.review.releases.approvals import Approvals
 from cafa_tui.review.releases.cache import Cache, name_of, name_of_run
-from cafa_tui.review.releases.fingerprints import digests, test_key
-from cafa_tui.review.releases.ledger import FILE_NAME, Approval, Ledger
+from cafa_tui.review.releases.release import Release, changes_since, natural
 from cafa_tui.review.run import Options
 from cafa_tui.review.session import Session, open_session
 from cafa_tui.review.suggesting import OWN_LESSONS
@@ -30,47 +32,8 @@ _ENDINGS = {".csv", ".tsv", *(ending for endings in READERS for ending in ending
 _NOT_RUNS = re.compile(rf"^(\.|~\$)|(\.labelled|-view(-\d+)?|^scored_trials)\.csv$|^{FILE_NAME}$")
 
 
-def natural(name: str) -> tuple[list[str], str]:
-    """week-9 before week-10, and v1 before v1.1."""
-    return [
-        part.zfill(30) if part.isdecimal() else part for part in re.split(r"(\d+)", Path(name).stem.casefold())
-    ], name
-
-
 def has_decisions(folder: Path) -> bool:
     return os.path.isfile(folder / FILE_NAME)  # noqa: PTH113 - it never raises
-
-
-@dataclass(frozen=True)
-class Release:
-    name: str
-    key: str
-    """Its name in the cache."""
-    trouble: str = ""
-    """Why it cannot be read. It then has nothing more."""
-    figures: Row | None = None
-    suite: str = ""
-    evidence: str = ""
-    labels: str = ""
-    lessons: str = "[]"
-    baseline: str = ""
-    failed_checks: list[str] | None = None
-    """None where there is nothing to compare it with."""
-    approval: Approval | None = None
-    changed: tuple[str, ...] = ()
-    """What is no longer as it was approved."""
-    differs: tuple[str, ...] = ()
-    """From the run before, so that the two are no trend."""
-
-    @property
-    def verdict(self) -> str | None:
-        return None if self.failed_checks is None else "FAIL" if self.failed_checks else "PASS"
-
-
-def changes_since(approval: Approval, evidence: str, labels: str, policy: Policy) -> tuple[str, ...]:
-    # The labels' digest takes in their evidence, so it says nothing more once that has changed.
-    first = ("evidence",) if approval.evidence != evidence else ("labels",) if approval.labels != labels else ()
-    return first + (("policy",) if approval.policy != policy.digest else ())
 
 
 class Workspace:
@@ -90,6 +53,7 @@ class Workspace:
         self.names = sorted(names, key=natural)
         self._known: dict[str, Release | None] = {}
         self._verdicts: set[str] = set()
+        self._approvals = Approvals(self.ledger, self._home_of)
         self._open = lru_cache(maxsize=3)(self._read)
 
     @cached_property
@@ -113,8 +77,8 @@ class Workspace:
             return {"trouble": error.cause if error.nearly else None}
         except CafaError as error:
             return {"trouble": error.cause}
-        if session.run.analysis.broken:
-            return {"trouble": session.run.analysis.broken_notice.partition(" That trial")[0]}
+        if fault := session.run.analysis.first_fault:
+            return {"trouble": fault.cause}
         with scratch_file() as tests:
             rows = session.scoped(f"select {test_key(session)} as test, attribution, impact_level as tier from trials")
             session.store.run(f"copy ({rows}) to {literal(str(tests))} (format parquet)")
@@ -153,45 +117,24 @@ class Workspace:
             return named
         return next((each for each in self.runs() if each.evidence == evidence), None)
 
-    def approval_of(self, name: str, evidence: str) -> Approval | None:
-        """A copy of an approved run is not approved, while the run itself is still there."""
-        for approval in reversed(self.ledger.approvals):
-            if approval.evidence == evidence and (run := self.run_of(approval.run, evidence)) and run.name == name:
-                return approval
-        own = (each for each in reversed(self.ledger.approvals) if each.run == name)
-        return next((each for each in own if not self.run_of(name, each.evidence)), None)
-
-    def _approved(self) -> Iterator[tuple[str, bool]]:
-        """Newest approval first: the run's name, and whether it is still there as it was."""
-        for approval in reversed(self.ledger.approvals):
-            run = self.run_of(approval.run, approval.evidence)
-            yield (run.name, True) if run else (approval.run, False)
+    def _home_of(self, approval: Approval) -> str | None:
+        run = self.run_of(approval.run, approval.evidence)
+        return run.name if run else None
 
     def last_approved(self, candidate: str) -> str | None:
-        """A name must not choose an easier baseline, so only an approved run meets one from before the newest."""
-        others = (each for each in self._approved() if each != (candidate, True))
         own = self.release(candidate) if candidate in self.names else None
-        found = None
-        if own and (approval := self.approval_of(candidate, own.evidence)) and approval.evidence == own.evidence:
-            found = next((each for each in self._approved() if natural(each[0]) < natural(candidate)), None)
-        name, is_there = found or next(others, (None, True))
-        if not is_there:
-            raise CafaError(
-                f"{name} was the last run to be approved, and it has changed or gone since.",
-                "Restore it, or name a run with --baseline.",
-            )
-        return name
+        return self._approvals.to_meet(candidate, own.evidence if own else "")
 
     def baseline_of(self, name: str) -> str | None:
         """The last approved run before it, unless that has changed. With no such approval, the run before it."""
-        for other, is_there in self._approved():
-            if natural(other) < natural(name):
-                return other if is_there else None
+        if approved := self._approvals.before(name):
+            other, is_there = approved
+            return other if is_there else None
         earlier = (self.release(each) for each in reversed(self.names) if natural(each) < natural(name))
         return next((each.name for each in earlier if each and each.figures), None)
 
     def with_approval(self, run: Release) -> Release:
-        approval = self.approval_of(run.name, run.evidence)
+        approval = self._approvals.of(run.name, run.evidence)
         changed = changes_since(approval, run.evidence, run.labels, self.policy) if approval else ()
         return replace(run, approval=approval, changed=changed)
 
@@ -227,23 +170,3 @@ class Workspace:
         except QueryError as error:
             self.cache.keep_only(set())
             raise CafaError("The workspace's cache was damaged, and has been emptied.", "Try again.") from error
-
-
-def marked(releases: list[Release]) -> list[Release]:
-    """In their order, each with how it differs from the one before."""
-    result: list[Release] = []
-    before = None
-    for run in sorted(releases, key=lambda each: natural(each.name)):
-        if run.figures and before and before.figures:
-            policies = {
-                each.approval.policy if each.approval and "policy" in each.changed else "" for each in (run, before)
-            }
-            differences = {
-                "suite": run.suite != before.suite,
-                "judged_by": run.figures.get("judged_by") != before.figures.get("judged_by"),
-                "policy": len(policies) > 1,
-            }
-            run = replace(run, differs=tuple(name for name, differs in differences.items() if differs))
-        before = run if run.figures else before
-        result.append(run)
-    return result

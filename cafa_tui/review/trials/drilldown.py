@@ -8,7 +8,7 @@ from cafa_tui.analysis.confusions import CONFUSIONS
 from cafa_tui.db.store import literal
 from cafa_tui.model import Group, Row
 from cafa_tui.review.labelling.history import FREE_TEXT, entries_of
-from cafa_tui.review.releases.findings import Past, past_of
+from cafa_tui.review.releases.past import Past, past_of
 from cafa_tui.review.releases.workspace import Workspace, has_decisions
 from cafa_tui.review.session import Session
 from cafa_tui.review.trials.clip import Clip, clip_of

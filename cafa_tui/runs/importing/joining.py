@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cafa_tui.db.store import Store, identifier, literal
-from cafa_tui.errors import CafaError
+from cafa_tui.errors import CafaError, UnmappedError
 from cafa_tui.policy import SENSITIVE
 from cafa_tui.runs.importing.mapping import AUDIO, KNOWN, SUITE, TEXT, Side
 from cafa_tui.scoring.masking.masks import hide_text
@@ -66,7 +66,8 @@ def _list_tests(store: Store, sides: Sequence[Side]) -> list[str]:
         ]
         names = [name for name in _OF_THE_TEST if any(name in side.names for side in own)]
         if not with_ids and "reference_text" not in names:
-            raise CafaError(f"{own[-1].source.name} has no test_id.", "Name its column, as in --map test_id=Case.")
+            cause = f"{own[-1].source.name} has no test_id."
+            raise UnmappedError(cause, "Name its column, as in --map test_id=Case.", "Choose the test id's column.")
         union = " union all by name ".join(
             f"select *, {_id(store, side) if with_ids else 'null::text'} as id, {place << 40} + row_no as place "
             f"from {side.view}"

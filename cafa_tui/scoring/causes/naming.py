@@ -100,6 +100,7 @@ CAUSES = {
 FOR_THE_NLU_TEAM = ("form", "not_repeatable", "nlu")
 _GARBLED, _LEAST_GARBLED = 0.6, 4
 _LEAST_REPEATS = 3
+_NAMES = "Names are misheard"
 _TEENS_AND_TENS = [{f"1{digit}", f"{digit}0"} for digit in "3456789"]
 
 
@@ -206,7 +207,7 @@ def _kind_of_word(pair: Pair, stretch: Stretch, word: str, failure: Failure) -> 
         and word.title() in pair.said
         and re.search(name, pair.said)
     ):
-        return "Names are misheard"
+        return _NAMES
     if len(pair.said_words) <= 2:
         return "Answers of a word or two, such as yes, are misheard"
     if "?" in pair.said:
@@ -245,7 +246,7 @@ def of_a_stretch(
     if is_secret(stretch):
         return Diagnosis("word", wider or ["Words of a secret or an address are misheard"])
     # Without intents and entities, a common word is no more than a bystander. One letter is no word to boost.
-    if not (failure.expected or failure.entity) and (len(word) < 4 or (wider and not wider[0].startswith("Names"))):
+    if not (failure.expected or failure.entity) and (len(word) < 4 or (wider and wider[0] != _NAMES)):
         return Diagnosis("word", wider)
     sound = max(heard, key=partial(JaroWinkler.similarity, word), default=None)
     return Diagnosis("word", [f"“{word}” is misheard", *wider], word, sound)

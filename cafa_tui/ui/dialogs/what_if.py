@@ -10,7 +10,7 @@ from textual.widgets import Static
 from cafa_tui.errors import CafaError
 from cafa_tui.reports.diffs import outcome_text, status_text
 from cafa_tui.reports.tables import say, table
-from cafa_tui.review.running.replaying import WhatIf, what_if
+from cafa_tui.review.running.what_if import WhatIf, what_if
 from cafa_tui.review.trials.trial import Trial
 from cafa_tui.systems.asking import Asker
 from cafa_tui.ui.dialogs.questions import Dialog, field

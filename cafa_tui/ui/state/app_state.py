@@ -11,9 +11,9 @@ from cafa_tui.errors import CafaError
 from cafa_tui.model import Calling, Row
 from cafa_tui.reports.text import plain
 from cafa_tui.review.comparing.comparison import Comparison
+from cafa_tui.review.deciding.ledger import FILE_NAME, Ledger
 from cafa_tui.review.figures.metrics import label_figures, overall
 from cafa_tui.review.labelling.sampling import PRECISION
-from cafa_tui.review.releases.ledger import FILE_NAME, Ledger
 from cafa_tui.review.releases.workspace import Workspace, has_decisions
 from cafa_tui.review.session import Session
 from cafa_tui.ui.state.autosave import Autosave
@@ -141,6 +141,7 @@ class AppState:
         self.app.notify("\n".join(map(plain, str(error).splitlines())), severity="error", markup=False, timeout=12)
 
     def labels_changed(self) -> None:
+        self.jobs.start("mirror", self.session.store.catch_up, lambda _: None, after=DEBOUNCE / 2)
         self._measure()
         self.autosave.when_idle()
 

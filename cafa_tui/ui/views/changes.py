@@ -18,7 +18,7 @@ from cafa_tui.reports.tables import (
     verdict_line,
     waiver_sentence,
 )
-from cafa_tui.review.comparing.gate import FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
+from cafa_tui.review.comparing.gate import CIER, FAIL, INVESTIGATE, OFF, PASS, Check, Verdict
 from cafa_tui.review.labelling.decisions import Decision, Plan, plan_carry
 from cafa_tui.review.session import Session
 from cafa_tui.ui.state.app_state import AppState
@@ -92,7 +92,7 @@ class ChangesView(GridView):
         if not self._verdict:
             return []
         check = self._verdict.checks[self._checks.row]
-        weights = self._verdict.custom_weights if check.name.startswith("CIER") else ""
+        weights = self._verdict.custom_weights if check.is_of(CIER) else ""
         advice = Text.assemble(
             (f"{check.name}: ", STATUS_STYLES[check.status]), say(f"{check_advice(check) or check.status} {weights}")
         )

@@ -13,10 +13,12 @@ from cafa_tui.model import Group, Table, View
 from cafa_tui.reports import releases as words
 from cafa_tui.reports.tables import say
 from cafa_tui.reports.text import counted
+from cafa_tui.review.deciding.ledger import EDITABLE
 from cafa_tui.review.opening import score_if_quick
-from cafa_tui.review.releases.findings import FIXED, Standing, edit_finding, finding_group, standings
-from cafa_tui.review.releases.ledger import EDITABLE
-from cafa_tui.review.releases.workspace import Release, Workspace, marked
+from cafa_tui.review.releases.findings import edit_finding, finding_group
+from cafa_tui.review.releases.release import Release, marked
+from cafa_tui.review.releases.standings import FIXED, Standing, standings
+from cafa_tui.review.releases.workspace import Workspace
 from cafa_tui.review.session import Session, open_session
 from cafa_tui.ui.dialogs.decisions import FINDING_FIELDS, Decisions
 from cafa_tui.ui.dialogs.questions import Form

@@ -1,44 +1,25 @@
-"""Asks an NLU about a run that exists: to prove which words broke a trial, or to see what a change would do."""
+"""Proves which words broke a trial, by asking the NLU about transcripts with some of them put right."""
 
 import json
 from collections import Counter
 from collections.abc import Generator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, combinations, islice
-from pathlib import Path
-from typing import NamedTuple
 
 from cafa_tui.analysis.causes import CAUSES, examine, key_of
-from cafa_tui.db.store import Store, identifier, sql
 from cafa_tui.errors import CafaError
 from cafa_tui.labels.journal import now
 from cafa_tui.labels.records import Proof
 from cafa_tui.model import SPEECH, Progress
-from cafa_tui.review.exports import check_output
-from cafa_tui.review.importing.imported import Summary, ask_both_paths, count_trials
-from cafa_tui.review.importing.writing import check_out, kept_calls, point_clips, write_run
+from cafa_tui.review.importing.writing import kept_calls
 from cafa_tui.review.running.both_paths import Expected, outcomes
 from cafa_tui.review.session import Session
-from cafa_tui.review.trials.trial import Trial
-from cafa_tui.runs.columns import TIER
 from cafa_tui.scoring.causes.suspects import Pair, repaired
-from cafa_tui.scoring.entities.cells import EntityRow, compare, read_cell
 from cafa_tui.scoring.words.alignment import Stretch
 from cafa_tui.systems.asking import Asker, Question
 from cafa_tui.systems.specs import NLU, Calling
-from cafa_tui.systems.transports import CallError
 
 _MOST_REPAIRS = 255
-_OUTDATED = (
-    TIER,
-    "judged_by",
-    "intent_correct",
-    "label_source",
-    "text_intent",
-    "predicted_intent",
-    "predicted_entities_json",
-)
 Search = Generator[str, str | None, tuple[str, Sequence[Stretch]]]
 """It yields texts, is sent the outcome of each, and returns how it ended with the stretches that it proved."""
 
@@ -106,47 +87,3 @@ def prove(session: Session, calling: Calling, judge: str = "", progress: Progres
     counts = Counter(ends[key][0] for key in keys)
     unproved = counts["not_reproduced"], counts["unanswered"], counts["too_garbled"]
     return Replayed(len(keys), counts["proved"], *unproved, nlu.calls, nlu.notices)
-
-
-def ask_again(
-    session: Session, calling: Calling, out: Path, overwrite: bool, judge: str = "", progress: Progress | None = None
-) -> Summary:
-    """Writes the run that this NLU makes of the same transcripts. It starts with no tiers."""
-    check_output(session, out)
-    check_out(out, [session.file.real], overwrite)
-    names = [
-        column.name
-        for column in session.file.columns
-        if column.name not in (*_OUTDATED, "text_control_pass", "audio_task_success")
-    ]
-    names += [name for name in ("expected_intent", "expected_entities_json", "spoken_language") if name not in names]
-    blank = "".join(f", null::text as {name}" for name in (*_OUTDATED, "text_control_pass"))
-    # A trial that was never heard has no transcript to ask about.
-    unheard = "case when audio_cell is not null and asr_transcript = '' then 'missing' end as audio_task_success"
-    with closing(Store()) as store, Asker(calling, NLU, kept_calls(out, NLU), progress) as nlu:
-        store.run(sql("importing/macros"))
-        rows = f"select {', '.join(map(identifier, names))}{blank}, {unheard} from run order by trial_no"
-        store.take("imported", "from theirs", session.store, rows)
-        ask_both_paths(store, nlu, (judge or session.policy.outcome) == "entities")
-        counts = count_trials(store, nlu.notices)
-        point_clips(store, session.file.path, out)
-        write_run(store, out, session.file.real)
-        return Summary([], counts, nlu.notices)
-
-
-class WhatIf(NamedTuple):
-    passes: bool
-    intent: str
-    entities: list[EntityRow]
-
-
-def what_if(trial: Trial, nlu: Asker, text: str) -> WhatIf:
-    """What the NLU makes of a text, had that been heard."""
-    expected = trial["expected_intent"], trial["expected_entities_json"], trial["spoken_language"]
-    try:
-        answer = nlu.call(Question(text, expected[2]))
-    except CallError as error:
-        raise CafaError(trial.hide(f"The NLU {error}.")) from error
-    (outcome,) = outcomes(trial.session.store, [(expected, answer)], trial.session.policy.outcome == "entities")
-    rows = compare(read_cell(expected[1]) or (), read_cell(answer.entities) or (), trial.evidence.language)
-    return WhatIf(outcome == "1", answer.text or "", trial.evidence.shown_rows(rows, trial.reveal))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -98,9 +99,18 @@ class Ledger:
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         try:
-            self._take(self.path.read_bytes() if self.path.is_file() else b"")
+            self._take(self._read() if self.path.is_file() else b"")
         except OSError as error:
             raise CafaError(f"{self.path} cannot be read: {error.strerror}.", "Check its permissions.") from error
+
+    def _read(self) -> bytes:
+        """It waits for a writer, whose lock on Windows would make the reading fail."""
+        import portalocker
+
+        with self.path.open("rb") as file:
+            with suppress(portalocker.LockException):  # Some network drives have no locks.
+                portalocker.lock(file, portalocker.LOCK_SH)
+            return file.read()
 
     def _take(self, data: bytes) -> None:
         self.notices: list[str] = []
