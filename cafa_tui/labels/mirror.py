@@ -129,14 +129,20 @@ class LabelMirror:
             with self.journal.transaction(write=False) as journal:
                 if check:
                     journal.check()
-                drafts = self._edits(journal)
+                drafts, seen = self._edits(journal), (self.last, self.file.signature)
+
+            def current(journal: Transaction) -> list[Entry]:
+                """Another process may have written between the two transactions."""
+                is_same = self._catch_up(journal) and (self.last, self.file.signature) == seen
+                return drafts if is_same else self._edits(journal)
+
             if drafts and self.read_only:
                 time = now()
                 numbered = (each._replace(time=time, subject=each.subject or -each.trial_no) for each in drafts)
                 self.store.append("unlogged", numbered)
                 self.store.run(_applying("unlogged"))
             elif drafts:
-                self.commit(self._edits)
+                self.commit(current)
             self._edit_count += sum(each.action == "outside edit" for each in drafts)
 
     def _edits(self, journal: Transaction) -> list[Entry]:

@@ -8,7 +8,7 @@ import json
 import random
 import sys
 
-CONDITIONS = {"clean": 0.04, "phone": 0.08, "noise_15db": 0.12, "noise_5db": 0.3, "fast": 0.1, "phone_noise": 0.2}
+CONDITIONS = {"clean": 0.04, "phone": 0.08, "noise_15db": 0.12, "noise_5db": 0.3, "phone_noise": 0.2}
 ONES = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 SYLLABLES = ["an", "bel", "cor", "da", "el", "fi", "gus", "ha", "ir", "jo", "ka", "lu", "mar", "no", "pe", "ri", "sa"]
@@ -65,7 +65,8 @@ def rows(trials, seed):
             found[noise.choice(list(found))] = noise.choice([None, noise.randrange(1000)])
         predicted = intent if passed or found != entities else noise.choice(["agent", "fallback", "cancel"])
         outcome = [intent, predicted, int(control), int(passed), json.dumps(entities), json.dumps(found)]
-        yield [f"T-{number // 6:07}", condition, text, heard, *outcome, "", risk, f"voice_{number % 7}"]
+        tier = f"L{noise.randint(1, 4)}" if not passed and noise.random() < 0.05 else ""
+        yield [f"T-{number // len(CONDITIONS):07}", condition, text, heard, *outcome, tier, risk, f"voice_{number % 7}"]
 
 
 def write(trials, path, seed=1):

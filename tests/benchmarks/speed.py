@@ -77,7 +77,7 @@ def fresh(source, run):
 
 def commands(source, baseline, run, size, peers, options):
     """Each round runs every command once, so that a change in the machine's speed falls on all alike."""
-    out, middle, shuffled = run.with_name("out"), f"T-{size // 12:07}", run.with_name(f"shuffled-{size}.csv")
+    out, middle, shuffled = run.with_name("out"), f"T-{size // 10:07}", run.with_name(f"shuffled-{size}.csv")
     ours = {"`score --out`": ["score", run, "--out", out], "`score`": ["score", run]}
     one_label = {
         "`label`, one trial, with write-back": ["label", run, "L4", "--trial", middle, "--condition", "clean"],
