@@ -90,9 +90,9 @@ def _words(said: list[str], heard: list[str], languages: list[str]) -> tuple[lis
     if any(splitter(language) is not split for language in set(languages)):
         splitters = list(map(splitter, languages))
         return list(map(call, splitters, said)), list(map(call, splitters, heard))
-    distinct = list({*said, *heard})
+    distinct = list(set(said))  # A reference comes again under each condition.
     words = dict(zip(distinct, split_each(distinct), strict=True))
-    return list(map(words.__getitem__, said)), list(map(words.__getitem__, heard))
+    return list(map(words.__getitem__, said)), list(split_each(heard))
 
 
 def read_cases(packed: Packed, inputs: Sequence[str]) -> list[Case]:

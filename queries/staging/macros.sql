@@ -48,7 +48,7 @@ end;
 
 -- A spreadsheet runs text that starts like a formula, unless an apostrophe stands before it.
 create macro guarded(cell) as case
-    when ascii(cell) < 65 and regexp_matches(cell, {formula}) and not regexp_matches(cell, {plain_number})
+    when cell < 'A' and regexp_matches(cell, {formula}) and not regexp_matches(cell, {plain_number})
         then '''' || cell
     else cell
 end;

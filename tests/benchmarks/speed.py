@@ -71,6 +71,7 @@ def timed(command):
 def fresh(source, run):
     run.with_name(f"{run.name}.labels.sqlite").unlink(missing_ok=True)
     run.with_name("cafa-decisions.jsonl").unlink(missing_ok=True)
+    shutil.rmtree(run.with_name("out"), ignore_errors=True)
     shutil.copyfile(source, run)
     os.sync()
 
