@@ -33,6 +33,8 @@ BY_MEANING = (
 
 VIEWS = ("trials", "entity_diffs", "confusions", "label_history")
 
+LARGE_FILE = 50_000_000
+"""From so many bytes on, people are told that a run is being read."""
 ROW_LIMIT = 2 * 1024 * 1024
 WORD_LIMIT = 20_000
 DEPTH_LIMIT = 32

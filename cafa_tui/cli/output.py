@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cafa_tui.model import LARGE_FILE
 from cafa_tui.reports.text import as_json, bar, plain
 from cafa_tui.spreadsheets import as_csv
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 TABLE_ROWS = 1000
 _PIPED_WIDTH = 160
-_LARGE_FILE = 50_000_000
 
 
 def tell(*lines: str) -> None:
@@ -36,7 +36,7 @@ def show_progress(title: str, done: int, total: int) -> None:
 @contextmanager
 def reading_notice(path: Path) -> Iterator[None]:
     """Says that a large file is being read, for as long as it is."""
-    shown = sys.stderr.isatty() and os.path.isfile(path) and path.stat().st_size > _LARGE_FILE  # noqa: PTH113
+    shown = sys.stderr.isatty() and os.path.isfile(path) and path.stat().st_size > LARGE_FILE  # noqa: PTH113
     print((f"Reading {plain(path.name)}…" if shown else ""), end="", file=sys.stderr, flush=True)
     try:
         yield

@@ -25,6 +25,8 @@ def failures(metrics: Row) -> int:
 
 
 def unlabelled_in(metrics: Row, quadrant: str) -> int:
+    if "unlabelled_failure_count" not in metrics:  # The labels have not been read yet.
+        return 0
     speech = count_of(metrics, SPEECH) - int(metrics["speech_labelled_count"])
     return {SPEECH: speech, DOWNSTREAM: int(metrics["unlabelled_failure_count"]) - speech}.get(quadrant, 0)
 

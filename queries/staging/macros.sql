@@ -22,6 +22,14 @@ create macro outcome(cell) as case
     else case try_cast(replace(trim(cell), ',', '.') as double) when 1 then true when 0 then false end
 end;
 
+create macro attribution_of(text_passes, audio_passes) as case
+    when text_passes is null or audio_passes is null then 'INCOMPLETE'
+    when text_passes and audio_passes then 'HEALTHY'
+    when text_passes then 'SPEECH_ATTRIBUTABLE'
+    when audio_passes then 'CONTEXT_OR_ORACLE'
+    else 'DOWNSTREAM_OR_TEST'
+end;
+
 -- A tier may be followed by the words for one, but not by a doubt or a second tier.
 create macro tier_of(cell) as case
     when cell is null or cell in ('L0', 'L1', 'L2', 'L3', 'L4') then cell

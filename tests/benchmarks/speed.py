@@ -177,7 +177,10 @@ def screens(baseline, run, size, peers):
         with Terminal(command) as app:
             return app.wait_for(wanted, 600)
 
-    openings = {"first screen, with quadrant counts": ([*COMMAND, run], "What changed")}
+    openings = {
+        "first screen, with quadrant counts": ([*COMMAND, run], "SPEECH_ATTRIBUTABLE"),
+        "its trials listed, and keys answered": ([*COMMAND, run], "What changed"),
+    }
     if peers:
         openings["VisiData, load"] = [BIN / "vd", "--motd-url=", run], lambda t: f"{size} rows" in t.replace(",", "")
     rounds = [[loading(*each) for each in openings.values()] for _ in range(3)]

@@ -6,7 +6,7 @@ from cafa_tui.db.store import Store, literal, sql
 from cafa_tui.model import ROW_LIMIT
 from cafa_tui.runs.columns import name_columns
 from cafa_tui.runs.file import RunFile
-from cafa_tui.runs.formats.staging import directly_or_tidied, stage, unglobbed
+from cafa_tui.runs.formats.staging import directly_or_tidied, stage, suits_duckdb, unglobbed
 from cafa_tui.runs.text.delimited import Layout, find_layout
 
 
@@ -22,7 +22,7 @@ def csv_source(file: RunFile, layout: Layout, path: Path) -> str:
     )
 
 
-def read(store: Store, file: RunFile) -> None:
+def _read_header(store: Store, file: RunFile) -> Layout:
     with file.open() as stream:
         file.text = layout = find_layout(stream, file.name)
     file.columns = name_columns(
@@ -30,6 +30,27 @@ def read(store: Store, file: RunFile) -> None:
         file.name,
         file.taken,
     )
+    return layout
+
+
+def count_quadrants(store: Store, file: RunFile) -> dict[str, int] | None:
+    """In a quarter of the time that `read` takes. None where the two outcome columns do not settle it."""
+    layout = _read_header(store, file)
+    cells = {column.name: f"c{column.place}" for column in file.columns}
+    if "audio_task_success" not in cells or not (layout.starts_plainly and suits_duckdb(file)):
+        return None
+    query = sql(
+        "formats/quadrant_counts",
+        control=cells["text_control_pass"],
+        audio=cells["audio_task_success"],
+        source=csv_source(file, layout, file.real),
+    )
+    counts = dict(store.rows(query))
+    return None if None in counts else counts
+
+
+def read(store: Store, file: RunFile) -> None:
+    layout = _read_header(store, file)
 
     def load(path: Path) -> bool:
         def cell(place: int) -> str:

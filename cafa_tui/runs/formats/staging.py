@@ -36,8 +36,7 @@ def unglobbed(path: Path) -> str:
 def directly_or_tidied(file: RunFile, text: Layout | Lines, load: Callable[[Path], bool], direct: bool) -> None:
     """DuckDB reads most files as they are. The rest are tidied first, which also finds the line of any fault."""
     try:
-        direct = direct and file.codec() == "utf-8" and "\\" not in file.real.as_posix()
-        if direct and _has_short_lines(file.real) and load(file.real):
+        if direct and suits_duckdb(file) and load(file.real):
             return
     except QueryError:
         pass
@@ -48,6 +47,10 @@ def directly_or_tidied(file: RunFile, text: Layout | Lines, load: Callable[[Path
             load(tidied)
         except QueryError as error:
             raise CafaError(f"{file.name} cannot be read: {error.cause.splitlines()[0]}", "Save it again.") from error
+
+
+def suits_duckdb(file: RunFile) -> bool:
+    return file.codec() == "utf-8" and "\\" not in file.real.as_posix() and _has_short_lines(file.real)
 
 
 def _has_short_lines(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """The top of the Triage view: the four quadrants, and the metrics."""
 
 import re
+from collections.abc import Mapping
 
 from rich.text import Text
 
@@ -26,11 +27,11 @@ def top_height(state: AppState, width: int, height: int) -> int:
     return max(quadrants, 6 + weights) if width >= _BESIDE else quadrants + 2 + weights
 
 
-def _box(state: AppState, name: str, width: int, chosen: bool, tall: bool) -> list[Text]:
-    metrics, colour = state.metrics, COLOURS[name]
+def _box(metrics: Row, owners: Mapping[str, str], name: str, width: int, chosen: bool, tall: bool) -> list[Text]:
+    colour = COLOURS[name]
     top_left, top_right, bottom_left, bottom_right, across, down = "┏┓┗┛━┃" if chosen else "╭╮╰╯─│"
     count, waiting = figures.count_of(metrics, name), figures.unlabelled_in(metrics, name)
-    owner = say(state.session.policy.owners[name] or "no action")
+    owner = say(owners[name] or "no action")
     remaining = Text.assemble(" ", (f"{waiting:,} to label", "bold"), " ") if waiting else Text()
 
     def edge(opening: str, left: Text, right: Text, closing: str, fill: str = across) -> Text:
@@ -52,16 +53,21 @@ def _box(state: AppState, name: str, width: int, chosen: bool, tall: bool) -> li
     ]
 
 
-def _quadrants(state: AppState, width: int, chosen: str | None, tall: bool) -> list[Text]:
-    each = (width - _AXIS) // 2
-    incomplete = state.metrics["incomplete_count"]
+def _quadrants_width(width: int) -> int:
+    return width - 1 if width < _BESIDE else min(width - 52, 120)
+
+
+def quadrant_lines(metrics: Row, owners: Mapping[str, str], chosen: str | None, width: int, height: int) -> list[Text]:
+    """For a screen of this size."""
+    each, tall = (_quadrants_width(width) - _AXIS) // 2, _is_tall(height)
+    incomplete = metrics["incomplete_count"]
     corner = Text(f" {incomplete:,} incomplete", "bold yellow") if incomplete else Text()
     first = spread(clickable(corner, "quadrant", INCOMPLETE), Text(), max(_AXIS + 2, corner.cell_len + 2))
     lines = [
         Text.assemble(fit(Text.assemble(first, ("audio passes", "dim")), _AXIS + each + 2), ("audio fails", "dim"))
     ]
     for heading, names in zip((" text passes", " text fails"), figures.GRID, strict=True):
-        left, right = (_box(state, name, each, name == chosen, tall) for name in names)
+        left, right = (_box(metrics, owners, name, each, name == chosen, tall) for name in names)
         for place, parts in enumerate(zip(left, right, strict=True)):
             lines.append(Text.assemble(fit(Text(heading if place == tall else "", "dim"), _AXIS), *parts))
     return lines
@@ -106,7 +112,8 @@ def _metrics_below(metrics: Row, first: list[Figure], second: list[Figure], room
 
 
 def top_lines(state: AppState, chosen: str | None, width: int, screen_height: int) -> list[Text]:
-    metrics, tall = state.metrics, _is_tall(screen_height)
+    metrics = state.metrics
+    left = quadrant_lines(metrics, state.session.policy.owners, chosen, width, screen_height)
     ifr, *scored = figures.headline(metrics)
     first = [ifr, *(figure if state.scored else Figure(figure.name, "…", "scoring") for figure in scored)]
     second = [figures.cier(metrics), figures.labelled_cier(metrics)]
@@ -115,10 +122,9 @@ def top_lines(state: AppState, chosen: str | None, width: int, screen_height: in
     weights = [say(state.session.policy.custom_weights, "yellow")] if state.session.policy.custom_weights else []
     if width < _BESIDE:
         lines = _metrics_below(metrics, first, second, width - 1) + weights
-        return _quadrants(state, width - 1, chosen, tall) + [Text.assemble(" ", line) for line in lines]
-    split = min(width - 52, 120)
+        return left + [Text.assemble(" ", line) for line in lines]
+    split = _quadrants_width(width)
     beside = [*(_figure(figure, 8) for figure in first + second), _progress(metrics, width - split - 3), *weights]
-    left = _quadrants(state, split, chosen, tall)
     left += [Text()] * (len(beside) - len(left))
     beside = [Text()] * (len(left) - len(beside)) + beside
     return [Text.assemble(fit(line, split + 3), figure) for line, figure in zip(left, beside, strict=True)]
