@@ -59,7 +59,7 @@ class Analysis:
     function: Function
     """Of a list of cases and the settings."""
     batch: int
-    """The most trials in one job: enough to outweigh its query, and few enough to cancel without a wait."""
+    """About as many short trials as it works through in a fifth of a second. Its jobs are sized by this."""
     inputs: tuple[str, ...] = ()
     """The run's columns that it reads from `Case.inputs`, besides the evidence that every case has."""
     only: str = "true"

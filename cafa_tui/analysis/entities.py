@@ -8,7 +8,7 @@ from typing import Any
 from cafa_tui.analysis.declaration import Analysis, Case
 from cafa_tui.analysis.meanings import read_meanings
 from cafa_tui.scoring.entities.cells import compare, read_cell
-from cafa_tui.scoring.evidence import Settings, text_rows
+from cafa_tui.scoring.evidence import Settings, rows_of_meaning
 from cafa_tui.scoring.languages.registry import language_code
 
 
@@ -20,7 +20,8 @@ def entity_rows(failed: bool, cases: list[Case], settings: Settings) -> Iterator
             yield from [(case.trial_no, "annotated", *row) for row in rows]
         else:
             yield from [
-                (case.trial_no, "from text", *row) for row in text_rows(read_meanings([case], settings)[0].meaning)
+                (case.trial_no, "from text", *row)
+                for row in rows_of_meaning(read_meanings([case], settings)[0].meaning)
             ]
 
 

@@ -24,10 +24,10 @@ _USUAL_LENGTH = 100
 """The bytes of a turn that the analyses' batch sizes are meant for."""
 
 
-def _ranges(done: int, total: int, batch: int) -> Iterator[tuple[int, int]]:
+def _ranges(done: int, total: int, largest: int) -> Iterator[tuple[int, int]]:
     """The first and last trial of each job. A job costs a query, but only small ones let the cores end together."""
     while done < total:
-        size = min(max((total - done) // (3 * CORES), batch // 20, _LEAST_JOB), batch)
+        size = min(max((total - done) // (3 * CORES), largest // 20, _LEAST_JOB), largest)
         yield done + 1, min(done + size, total)
         done += size
 
@@ -98,8 +98,10 @@ class Runner:
         """Yields after each batch."""
         slowest, total = min(analyses, key=lambda each: each.batch), self._file.trials
         wanted = " or ".join(each.only for each in analyses)
-        batch = math.ceil(slowest.batch / max(self._file.mean_length / _USUAL_LENGTH, 1))
-        ranges = list(_ranges(self._done[slowest], total, batch // 2 if self._background else 3 * batch))
+        batch = slowest.batch / max(self._file.mean_length / _USUAL_LENGTH, 1)
+        # The app must be able to drop a job without a wait. A command only gains by fewer queries.
+        largest = math.ceil(batch / 2 if self._background else 3 * batch)
+        ranges = list(_ranges(self._done[slowest], total, largest))
         jobs = (self._job(analyses, f"trial_no between {first} and {last} and ({wanted})") for first, last in ranges)
         results = (
             shared_out(jobs, len(ranges), self._background)

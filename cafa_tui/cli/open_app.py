@@ -66,33 +66,35 @@ def review(
     from cafa_tui.review.opening import newest_run, open_for_app
     from cafa_tui.review.overview import overview_of
     from cafa_tui.review.run import Options
-    from cafa_tui.review.session import Viewer
+    from cafa_tui.review.session import Session, Viewer
 
     options, viewer = Options(encoding, language, policy, read_only), Viewer(reviewer, blind, reveal)
     view, in_folder, task = View(where=where), False, Task()
     if run.is_dir() and (found := newest_run(run, options)):
         run, baseline, in_folder = found[0], baseline or found[1], True
-    opening = partial(open_for_app, viewer=viewer, baseline=baseline, view=view, on_triage=not in_folder)
-    opening = partial(opening, test_id=trial, condition=condition, trial_no=trial_no)
-    calling = Calling(nlu, headers=tuple(header or ()))
+
+    def read(path: Path, options: Options) -> tuple[Session, int | None]:
+        return task.run(
+            partial(open_for_app, path, options, viewer, baseline, view, trial, condition, trial_no, not in_folder)
+        )
+
     with ThreadPoolExecutor(1, initializer=give_way) as pool, ExitStack() as on_leaving:
         on_leaving.callback(task.cancel)
         # DuckDB reads the run without Python's lock, so what the first screen needs is imported meanwhile.
         with reading_notice(run):
-            overview = pool.submit(overview_of, run, options) if sys.stdin.isatty() and not in_folder else None
-            opened = pool.submit(task.run, partial(opening, run, options))
+            counting = pool.submit(overview_of, run, options) if sys.stdin.isatty() and not in_folder else None
+            reading = pool.submit(read, run, options)
             from cafa_tui.ui.app import run_app
             from cafa_tui.ui.loading import Loading
 
             import_module("cafa_tui.scoring.meaning.comparing")
-            quadrants = overview.result() if overview else None
-            if not quadrants and isinstance(error := opened.exception(), NotARunError):
-                run = _map_columns(run, error, theme, encoding, language)
-                opened = pool.submit(opening, run, Options(policy=policy))
-            session, first = (Loading(quadrants, opened), None) if quadrants else opened.result()
+            overview = counting.result() if counting else None
+            if not overview and isinstance(error := reading.exception(), NotARunError):
+                reading = pool.submit(read, _map_columns(run, error, theme, encoding, language), Options(policy=policy))
+            content, first = (Loading(overview, reading), None) if overview else reading.result()
         if not sys.stdin.isatty():
             raise CafaError("The app needs a terminal.", "For a script, use cafa-tui score, show, label or sql.")
-        tell(*run_app(session, view, first, theme, calling, in_folder))
+        tell(*run_app(content, view, first, theme, Calling(nlu, headers=tuple(header or ())), in_folder))
 
 
 def demo(

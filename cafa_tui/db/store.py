@@ -74,6 +74,12 @@ def nodes_of(tree: Any) -> Iterator[dict[str, Any]]:
             waiting += node.values() if isinstance(node, dict) else node
 
 
+def columns_in(node: dict[str, Any]) -> list[str]:
+    """The parts of the name of the column that a node reads, be that `t.wer` or `t.wer.abs()`."""
+    is_call = node.get("class") == "FUNCTION"
+    return list(node["qualified_name"]["path"][:-1] if is_call else node.get("column_names", ()))
+
+
 def table_name(purpose: str) -> str:
     """One that no other table has."""
     return f"{purpose}_{next(_serial)}"
@@ -136,7 +142,7 @@ class Store:
         """Masks the message of a statement that failed on the data, since it may quote any cell."""
         self._local = threading.local()
         self._postponed: deque[Callable[[], None]] = deque()
-        self._catching_up = threading.Lock()
+        self._writing = threading.Lock()
         self.names_in = lru_cache(maxsize=64)(self._names_in)
         self.run(sql("staging/macros", formula=literal(FORMULA), plain_number=literal(PLAIN_NUMBER)))
 
@@ -162,23 +168,23 @@ class Store:
         """The columns and tables that a query names, in lower case."""
         names: list[str] = []
         for node in nodes_of(self.syntax(query)):
-            names += [*node.get("column_names", ()), *node.get("using_columns", ()), node.get("table_name", "")]
+            names += [*columns_in(node), *node.get("using_columns", ()), node.get("table_name", "")]
         return frozenset(map(str.lower, names))
 
     def postpone(self, *writes: Callable[[], None]) -> None:
         """They are done before the next statement of any thread, so no query can tell that they had to wait."""
         self._postponed += writes
 
-    def catch_up(self) -> None:
-        if self._postponed and not getattr(self._local, "is_catching_up", False):
-            with self._catching_up:
-                self._local.is_catching_up = True
+    def do_postponed(self) -> None:
+        if self._postponed and not getattr(self._local, "is_writing", False):
+            with self._writing:
+                self._local.is_writing = True
                 try:
                     while self._postponed:
                         self.uninterrupted(self._postponed[0])
                         self._postponed.popleft()
                 finally:
-                    self._local.is_catching_up = False
+                    self._local.is_writing = False
 
     def uninterrupted(self, write: Callable[[], None]) -> None:
         """Cancelling this thread's task does not reach it."""
@@ -187,7 +193,7 @@ class Store:
 
     @contextmanager
     def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        self.catch_up()
+        self.do_postponed()
         if not hasattr(self._local, "cursor"):
             self._local.cursor = self._connection.cursor()
         checkpoint(self._local.cursor.interrupt)

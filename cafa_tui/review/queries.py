@@ -8,7 +8,7 @@ from cafa_tui.analysis.meanings import MEANINGS, TEXT_ENTITIES
 from cafa_tui.analysis.registry import ANALYSES
 from cafa_tui.analysis.scores import SCORES
 from cafa_tui.db.guard import check_query
-from cafa_tui.db.store import QUERIES, among, values
+from cafa_tui.db.store import QUERIES, among, columns_in, values
 from cafa_tui.errors import CafaError
 from cafa_tui.model import Group, Table
 from cafa_tui.review.masked_results import masked_table
@@ -40,15 +40,16 @@ def run_query(session: Session, query: str, limit: int | None = None) -> Table:
         for node in nodes
         if node.get("class") in ("STAR", "POSITIONAL_REFERENCE")
         or node.get("column_name_alias")
-        or node.get("column_names", [""])[-1].lower() in aliases
+        or any(name.lower() in aliases for name in columns_in(node)[-1:])
     ]
     if whole_rows and not needs.isdisjoint((MEANINGS, TEXT_ENTITIES)):
         needs |= {MEANINGS, TEXT_ENTITIES}
     lists_trials, result = _lists_trials(nodes), None
-    if whole_rows and "trials" in names and SCORES not in needs:
-        if lists_trials and len(whole_rows) == 1 and not session.run.analysis.is_done(SCORES):
-            result = _few_trials(session, query, needs, limit)
-        needs.add(SCORES)
+    if whole_rows and "trials" in names:
+        is_unscored = SCORES not in needs and not session.run.analysis.is_done(SCORES)
+        needs |= {each for each in ANALYSES if each.in_trials and not each.is_slow}
+        if lists_trials and len(whole_rows) == 1 and is_unscored:
+            result = _few_trials(session, query, needs - {SCORES}, limit)
     result = result or _answer(session, query, needs, limit)
     # Text becomes a number only by a cast, or by being read as JSON. Our own numeric columns were never text.
     converts = any(node.get("class") == "CAST" or "json" in node.get("function_name", "") for node in nodes)

@@ -56,7 +56,7 @@ def as_cell(entities: Iterable[tuple[str, object]]) -> str:
     return _encode(cell)
 
 
-def text_rows(meaning: "Meaning | None") -> list[EntityRow]:
+def rows_of_meaning(meaning: "Meaning | None") -> list[EntityRow]:
     """The entities that were read from two texts, side by side."""
     if not meaning:
         return []
@@ -198,7 +198,7 @@ class Evidence:
 
     @cached_property
     def _text_rows(self) -> list[EntityRow]:
-        return text_rows(self.meaning)
+        return rows_of_meaning(self.meaning)
 
     def text_rows(self, reveal: bool) -> list[EntityRow]:
         """The same comparison, of the entities read from the texts."""
@@ -219,10 +219,10 @@ class Evidence:
         ]
 
     def shown_rows(self, rows: list[EntityRow], reveal: bool) -> list[EntityRow]:
-        for row in () if reveal else rows:
-            if row not in self._hidden_rows:
-                self._hidden_rows[row] = self._hide_row(row)
-        return rows if reveal else [self._hidden_rows[row] for row in rows]
+        if reveal:
+            return rows
+        self._hidden_rows |= {row: self._hide_row(row) for row in rows if row not in self._hidden_rows}
+        return [self._hidden_rows[row] for row in rows]
 
     def _hide_row(self, row: EntityRow) -> EntityRow:
         sensitive, values = self.settings.sensitive, [row.expected or "", row.predicted or ""]

@@ -24,11 +24,16 @@ def without_tiers(path):
         return [{**row, "impact_level": ""} for row in csv.DictReader(file)]
 
 
+def tiers_of(path):
+    with path.open(newline="") as file:
+        return {(row["test_id"], row["condition"]): row["impact_level"] for row in csv.DictReader(file)}
+
+
 def crash_once(folder, seed, trials=3000):
     """Returns how many labels the screen showed, and whether a write-back was under way."""
     rng, path = random.Random(seed), Path(folder, f"run{seed}.csv")
     make_run.write(trials, path)
-    before, shown = without_tiers(path), {}
+    before, shown, in_file = without_tiers(path), {}, tiers_of(path)
     with Terminal([*COMMAND, str(path), "--reviewer", "bench"]) as app:
         app.wait_for("q quit")
         during_save = seed % 2
@@ -36,9 +41,9 @@ def crash_once(folder, seed, trials=3000):
         while not shown or time.monotonic() < end:
             app.send(rng.choice("234") + "\x13" * (rng.random() < 0.2))
             app.read(rng.uniform(0, 0.03))
-            shown |= {
-                (test, condition): tier for tier, test, condition in re.findall(r"(L\d) .. (T-\d+) +(\w+)", app.text)
-            }
+            rows = re.findall(r"(L\d) .. (T-\d+) +(\w+)", app.text)
+            # A tier that the file came with shows before its trial is labelled.
+            shown |= {(test, condition): tier for tier, test, condition in rows if tier != in_file[test, condition]}
         app.send("4\x13" * during_save)
         end = time.monotonic() + 2 * during_save
         while time.monotonic() < end and not any(Path(folder).glob(f".{path.name}.*")):

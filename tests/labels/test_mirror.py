@@ -24,5 +24,5 @@ def test_a_postponed_write_outlives_the_task_that_sets_it_off():
     store, task = Store(), Task()
     store.run("create table numbers (n int)")
     store.postpone(task.cancel, lambda: store.append("numbers", [(1,)]))
-    task.run(store.catch_up)
+    task.run(store.do_postponed)
     assert store.rows("from numbers") == [(1,)]

@@ -13,6 +13,8 @@ from support import failure, mixed, read, row, sample, save
 from cafa_tui.analysis import pool
 from cafa_tui.analysis import runner as analysis
 from cafa_tui.db.tasks import CORES, together
+from cafa_tui.review.run import Options
+from cafa_tui.review.session import open_session
 from cafa_tui.runs import export as exporting
 
 
@@ -158,3 +160,9 @@ def test_threads_share_one_set_of_workers():
         return set(pool.shared_out([os.getpid] * 20, 20, background=True))
 
     assert len(set().union(*together(workers, workers, workers))) <= CORES
+
+
+def test_the_longest_turns_are_analysed_one_at_a_time():
+    save([row(f"T{number}", "a" * 450_000, "b") for number in range(2)])
+    session = open_session(Path("run.csv"), Options(background=True))
+    assert session.value("select count(reference_text_entities) from trials") == 2

@@ -148,6 +148,9 @@ def test_analyses_give_the_same_rows_together_and_apart():
         ("select * exclude (ceer) from trials where is_failure order by length(test_id), trial_no desc limit 9", False),
         ("from trials where false", False),
         ("from trials order by wer desc, trial_no limit 5", True),
+        ("from trials where wer.abs() > 0.2 limit 5", True),
+        ("from trials t order by t.wer.abs() desc, trial_no limit 5", True),
+        ("from trials t where t.to_json().contains('amount changed') limit 5", True),
         ("from trials order by 8 desc, 1 limit 5", True),
         ("from trials order by all desc limit 5", True),
         ("from trials t where t::text like '%amount changed%' limit 5", True),
@@ -161,3 +164,9 @@ def test_a_few_whole_rows_need_only_their_own_scores(query, scores_all):
     assert session.run.analysis.is_done(SCORES) == scores_all
     session.run.analysis.ensure([SCORES])
     assert quick == run_query(session, query)
+
+
+def test_a_column_before_a_dot_is_worked_out_too(cli):
+    run = sample("candidate.csv")
+    plain, dotted = (cli("score", run, "--where", where).json for where in ("abs(wer) > 0.2", "wer.abs() > 0.2"))
+    assert dotted["n"] == plain["n"] > 0

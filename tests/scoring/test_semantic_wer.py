@@ -248,3 +248,10 @@ def test_the_longest_transcripts_stay_quick(unit):
     start = time.process_time()
     analyse(unit * 20_000 + "card", "so " + unit * 19_000 + "cart", "en", DEFAULTS)
     assert time.process_time() - start < 5
+
+
+@pytest.mark.parametrize(
+    ("said", "heard"), [("mail me at home", "mail me at @ home"), ("pay 30 bucks", "pay 30 bucks $")]
+)
+def test_a_word_that_is_repeated_in_another_spelling_is_a_stutter(said, heard):
+    assert not errors(said, heard, "en")

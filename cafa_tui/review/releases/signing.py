@@ -78,7 +78,6 @@ def check_approval(session: Session) -> tuple[Approval | None, tuple[str, ...]]:
     found, name = digests(session), session.file.name
 
     def home_of(approval: Approval) -> str | None:
-
         if approval.run != name and _still_there(session, approval):
             return approval.run
         return name if approval.evidence == found.evidence else None

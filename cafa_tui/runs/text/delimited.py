@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TextIO
 
-from cafa_tui.db.tasks import Pause
+from cafa_tui.db.tasks import Pause, checkpoint
 from cafa_tui.errors import CafaError, NotARunError
 from cafa_tui.model import ROW_LIMIT
 from cafa_tui.runs.columns import TIER, column_name, likeness
@@ -97,6 +97,7 @@ class Layout:
         line = self.line_after(stream.read(len(self.preamble + self.header)))
         text, position = "", 0
         while True:
+            checkpoint()
             line += _count_lines(text[:position])
             more = stream.read(2 * ROW_LIMIT)
             text, position = text[position:] + more, 0

@@ -141,7 +141,7 @@ class AppState:
         self.app.notify("\n".join(map(plain, str(error).splitlines())), severity="error", markup=False, timeout=12)
 
     def labels_changed(self) -> None:
-        self.jobs.start("mirror", self.session.store.catch_up, lambda _: None, after=DEBOUNCE / 2)
+        self.jobs.start("mirror", self.session.store.do_postponed, lambda _: None, after=DEBOUNCE / 2)
         self._measure()
         self.autosave.when_idle()
 
