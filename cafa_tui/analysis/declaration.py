@@ -66,8 +66,8 @@ class Analysis:
     """A condition that spares it the trials for which it would yield nothing."""
     in_trials: bool = False
     """It yields one row for each trial that it is for, and `trials` shows its columns."""
-    derived: dict[str, str] = field(default_factory=dict)
-    """More columns of `trials`, as SQL over its own."""
+    derived: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """More columns of `trials`: each one's type, and its SQL over the analysis's own."""
     used_by: tuple[str, ...] = ()
     """The views, and other columns, that rest on it."""
     is_slow: bool = False

@@ -26,7 +26,7 @@ def read_meanings(cases: list[Case], settings: Settings) -> list[Case]:
 def meanings(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
     for case in read_meanings(cases, settings):
         if found := case.meaning:
-            errors, kinds = float(found.semantic_errors), found.changes
+            errors, kinds = float(found.semantic_errors), " ".join(found.changes)
             yield case.trial_no, found.entity_errors, found.entity_words, errors, found.semantic_words, kinds
         else:
             yield case.trial_no, None, None, None, None, None
@@ -34,7 +34,7 @@ def meanings(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]
 
 def failure_changes(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
     for case in read_meanings([case for case in cases if case.failed], settings):
-        yield case.trial_no, case.meaning.changes if case.meaning else None
+        yield case.trial_no, " ".join(case.meaning.changes) if case.meaning else None
 
 
 def text_entities(cases: list[Case], settings: Settings) -> Iterator[tuple[Any, ...]]:
@@ -47,14 +47,16 @@ MEANINGS = Analysis(
     "Reading meaning",
     "meanings",
     {"entity_errors": "int", "entity_words": "int", "semantic_errors": "double", "semantic_words": "int"}
-    | {"text_entity_changes": "text[]"},
+    | {"changed_kinds": "text"},  # A list takes ten times as long to bring to DuckDB.
     meanings,
     batch=5000,
     in_trials=True,
     derived={
-        "semantic_wer": "error_rate(semantic_errors, semantic_words)",
-        "entity_wer": "ratio(entity_errors, entity_words)",
+        "text_entity_changes": ("text[]", "listed(changed_kinds)"),
+        "semantic_wer": ("double", "error_rate(semantic_errors, semantic_words)"),
+        "entity_wer": ("double", "ratio(entity_errors, entity_words)"),
     },
+    unshown=("changed_kinds",),
     is_slow=True,
     in_advance=False,
 )
@@ -62,11 +64,13 @@ MEANINGS = Analysis(
 FAILURE_CHANGES = Analysis(
     "Reading failures",
     "failure_changes",
-    {"failure_text_changes": "text[]"},
+    {"failure_changed_kinds": "text"},
     failure_changes,
     batch=10_000,
     only="is_failure",
     in_trials=True,
+    derived={"failure_text_changes": ("text[]", "listed(failure_changed_kinds)")},
+    unshown=("failure_changed_kinds",),
     is_slow=True,
 )
 TEXT_ENTITIES = Analysis(

@@ -19,6 +19,7 @@ from cafa_tui.errors import CafaError
 
 T = TypeVar("T")
 _QUEUED = 3  # for each worker, so that it never waits for its next job
+_MOST_AHEAD = 12  # likewise, with the results that wait for an earlier one
 _WORTH_STARTING = 5_000_000  # bytes
 _IDLE_SECONDS = 30
 _starting = threading.Lock()
@@ -91,7 +92,7 @@ def shared_out(jobs: Iterable[Callable[[], T]], count: int, background: bool) ->
                     waiting[-1].set_result(job())
                 except Exception as error:  # It is raised in its turn, so that the first fault is the one reported.
                     waiting[-1].set_exception(error)
-            while waiting and (waiting[0].done() or len(waiting) > (2 if background else 3 * _QUEUED) * workers):
+            while waiting and (waiting[0].done() or len(waiting) > (_QUEUED if background else _MOST_AHEAD) * workers):
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

@@ -27,7 +27,7 @@ _USUAL_LENGTH = 100
 def _ranges(done: int, total: int, largest: int) -> Iterator[tuple[int, int]]:
     """The first and last trial of each job. A job costs a query, but only small ones let the cores end together."""
     while done < total:
-        size = min(max((total - done) // (3 * CORES), largest // 20, _LEAST_JOB), largest)
+        size = min(max((total - done) // (4 * CORES), largest // 20, _LEAST_JOB), largest)
         yield done + 1, min(done + size, total)
         done += size
 
@@ -41,11 +41,11 @@ def analysed_run(joined: Collection[Analysis], source: str) -> str:
     """The run with the columns of every analysis. Those that are not `joined` are null, which costs nothing."""
     columns, joins = ["run.*"], ""
     for each in (each for each in ANALYSES if each.in_trials):
+        for name in each.shown_columns:
+            kind, value = each.derived.get(name) or (each.columns[name], name)
+            columns.append(f"{value} as {name}" if each in joined else f"null::{kind} as {name}")
         if each in joined:
-            columns += [f"{each.derived.get(name, name)} as {name}" for name in each.shown_columns]
             joins += f" {'join' if each.only == 'true' else 'left join'} {each.table} using (trial_no)"
-        else:
-            columns += [f"null::{each.columns.get(name, 'double')} as {name}" for name in each.shown_columns]
     return f"select {', '.join(columns)} from {source} as run{joins}"
 
 

@@ -50,9 +50,9 @@ SCORES = Analysis(
     batch=20_000,
     in_trials=True,
     derived={
-        "word_errors": "substitutions + deletions + insertions",
-        "wer": "error_rate(substitutions + deletions + insertions, reference_words)",
-        "ceer": "ratio(ceer_error_count, ceer_reference_count)",
+        "word_errors": ("int", "substitutions + deletions + insertions"),
+        "wer": ("double", "error_rate(substitutions + deletions + insertions, reference_words)"),
+        "ceer": ("double", "ratio(ceer_error_count, ceer_reference_count)"),
     },
     used_by=("second_look",),
 )

@@ -97,9 +97,8 @@ def _few_trials(session: Session, query: str, needs: set[Analysis], limit: int |
     columns = ", ".join(["trial_no", *SCORES.shown_columns, *SCORES.used_by])
     scored = session.store.table(session.scoped(f"select {columns} from trials", [SCORES], False, scores=scores))
     by_number = {row["trial_no"]: row for row in scored.records()}
-    types = dict(zip(found.columns + scored.columns, found.types + scored.types, strict=True))
     rows = [tuple(map((row | by_number[row["trial_no"]]).get, found.columns)) for row in records]
-    return replace(found, rows=rows, types=[types[name] for name in found.columns])
+    return replace(found, rows=rows)
 
 
 def trials_in(result: Table, place: int) -> tuple[Group, int | None]:

@@ -85,6 +85,8 @@ create macro unseparated(cell) as if(contains(cell, chr(31)), replace(cell, chr(
 create macro joined(cell) as string_agg(unseparated(cell), chr(31));
 create macro separated(cells) as string_split(cells, chr(31));
 
+create macro listed(words) as if(words = '', [], string_split(words, ' '));
+
 create macro total(counts, chosen) as coalesce(sum(if(chosen, counts, 0)), 0);
 
 -- Undefined is null, never 0.

@@ -164,14 +164,13 @@ def screens(baseline, run, size, peers):
         return milliseconds(app.wait_for(wanted))
 
     def until_idle():
-        time.sleep(1.5)
-        app.read(0)
-        while True:
-            app.wait_for(lambda text: not re.search(r"[a-z] \d+%", text.splitlines()[-2]), 900)
-            time.sleep(1.5)
-            app.read(0)
-            if not re.search(r"[a-z] \d+%", app.text.splitlines()[-2]):
-                return
+        """Returns the seconds from the opening until the status line last showed work going on."""
+        busy = time.perf_counter()
+        while time.perf_counter() - busy < 4:
+            app.read(0.05)
+            if re.search(r"[a-z] \d+%", app.text.splitlines()[-2]):
+                busy = time.perf_counter()
+        return busy - app.opened
 
     def loading(command, wanted):
         with Terminal(command) as app:
@@ -190,11 +189,7 @@ def screens(baseline, run, size, peers):
         return
     with Terminal([*COMMAND, run]) as app:
         app.wait_for("▶ ")
-        until_idle()
-        yield (
-            "all background work done after",
-            f"{time.perf_counter() - app.opened - 1.5:.1f} s" if size > 1000 else "—",
-        )
+        yield "all background work done after", f"{until_idle():.1f} s" if size > 1000 else "—"
     with Terminal([*COMMAND, run]) as app:
         app.wait_for("▶ ")
         yield "move, from the first screen on", milliseconds(*keys(app, "j", 40))

@@ -97,23 +97,21 @@ def _prices_and_ranges(pieces: list[Term], gap: str, language: Language) -> Term
 
 
 @cache
-def _digit_words(code: str) -> dict[str, Term]:
+def _digits(code: str) -> dict[str, Term]:
+    """Written, or said with a word that has no other sense."""
     language = language_of(code)
-    digits = {word: (str(value),) for word, value in language.spoken_numbers.items() if 0 < value < 10}
-    return {word: digit for word, digit in digits.items() if word in language.cardinals and word not in language.ones}
+    words = language.cardinals - language.ones
+    spoken = {word: value for word, value in language.spoken_numbers.items() if 0 < value < 10 and word in words}
+    return {word: (str(value),) for word, value in spoken.items()} | {digit: (digit,) for digit in "0123456789"}
 
 
 def _piece(tokens: Tokens, at: int, before: list[Term]) -> tuple[Term, int] | None:
     language, words, gaps = tokens.language, tokens.words, tokens.gaps
     word = words[at]
     # Most pieces are a digit before another, and this spares them the reading of numbers.
-    digits = _digit_words(language.code)
-    if (
-        word in digits
-        and words[at + 1] in digits
-        and gaps[at] == " "
-        and language.points.isdisjoint(words[at : at + 10])
-    ):
+    digits = _digits(language.code)
+    is_among_digits = word in digits and words[at + 1] in digits and gaps[at] == " " == gaps[at + 1]
+    if is_among_digits and language.points.isdisjoint(words[at : at + 10]):
         return digits[word], at + 1
     if word in language.repeaters:
         unit = tokens.next_word(at + 1)

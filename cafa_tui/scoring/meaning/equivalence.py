@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from rapidfuzz.distance import Levenshtein
@@ -13,6 +14,7 @@ from cafa_tui.scoring.words.alignment import Stretch, stretches
 _STATES, _STATES_A_TERM, _LONGEST_COMPOUND = 2000, 4, 2000
 _FEW_EDITS = 10
 
+_first_spelling = itemgetter(0)
 Words = tuple[str, ...]
 Terms = tuple[Term, ...]
 Difference = tuple[Words, Words]
@@ -20,7 +22,7 @@ Difference = tuple[Words, Words]
 
 def counted(terms: Sequence[Term]) -> Words:
     """The words that are not set aside."""
-    return tuple([term[0] for term in terms if term[0]])
+    return tuple(filter(None, map(_first_spelling, terms)))
 
 
 def differences(said: Terms, heard: Terms, said_words: Words, heard_words: Words) -> list[Difference]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from string import ascii_lowercase
 
 from msgspec import Struct
@@ -28,6 +28,10 @@ from cafa_tui.scoring.words.splitting import compose
 
 Rule = Callable[[Tokens, int], Found | None]
 _DASHES = ("-", "—")
+_DOTS, _DOTS_OF_AN_ADDRESS = frozenset({"."}), frozenset({".", ". "})
+_KEPT_WORDS = 30_000
+_Alone = tuple[Found, bool, frozenset[str]]
+"""A word by itself, whether a rule may start at it, and the words that make a listed phrase of it."""
 
 
 class TextEntity(Struct, frozen=True):
@@ -130,7 +134,7 @@ class Reader:
         self._links = frozenset(link.split()[0] for link in language.as_in)
         self._dot_word = spell(language.dot, language)[0][0]
         self._droppable = self._to_drop | self._links
-        self._alone = lru_cache(maxsize=1 << 15)(self._read_alone)
+        self._known: dict[str, _Alone] = {}
         self._counted = frozenset({*self._rules, *language.scales, *language.cents})
 
     def _tokens(self, text: str) -> Tokens:
@@ -147,28 +151,28 @@ class Reader:
     def read(self, text: str) -> Reading:
         text = text if text.isascii() else compose(text)
         tokens = self._tokens(text)
-        words, gaps, alone = tokens.words, tokens.gaps, self._alone
-        dots = (".", ". ") if "@" in text else (".",)
+        words, gaps, known = tokens.words, tokens.gaps, self._known
+        dots = _DOTS_OF_AN_ADDRESS if "@" in text else _DOTS
         entities: list[TextEntity] = []
         terms: list[Term] = []
         spelled: set[int] = set()
         at, count = 0, tokens.count
         while at < count:
             end = at + 1
-            if gaps[at] != " " and gaps[at] in dots and at:
+            if gaps[at] in dots and at:
                 terms.append(self._dot(tokens, at))
             # Most words mean what they mean alone, and these tests are all that they cost.
-            found, opens_a_rule, continuations = alone(words[at])
-            following = words[end]
+            word, following = words[at], words[end]
+            found, opens_a_rule, continuations = known.get(word) or self._alone(word)
             if (
                 opens_a_rule
                 or following in continuations
-                or "." <= following < ":"
+                or (following < ":" and is_numeral(following))
                 or (gaps[end] != " " and gaps[end][:1] in _DASHES)
             ) and (longer := self._find(tokens, at)):
                 found, end = longer, longer.end
             if found.kind == "letters":  # no entity, and no repeat of the name that they spell; "O.K." is a word
-                found = alone("ok")[0] if found.value == "OK" and "ok" in self._phrases else found
+                found = self._alone("ok")[0] if found.value == "OK" and "ok" in self._phrases else found
                 spelled.update(range(len(terms), len(terms) + len(found.terms)))
             elif found.kind:
                 signed = found.value[0] == "-" and gaps[at][-1:] == "-"
@@ -181,8 +185,14 @@ class Reader:
             kept = counted(terms)
         return Reading(text, tuple(entities), tuple(terms), kept)
 
-    def _read_alone(self, word: str) -> tuple[Found, bool, frozenset[str]]:
-        """A word by itself, whether a rule may start at it, and the words that make a listed phrase of it."""
+    def _alone(self, word: str) -> _Alone:
+        if not (found := self._known.get(word)):
+            if len(self._known) > _KEPT_WORDS:
+                self._known.clear()
+            found = self._known[word] = self._read_alone(word)
+        return found
+
+    def _read_alone(self, word: str) -> _Alone:
         listed, negating = self._phrases.get(word, []), self._language.negating
         if is_numeral(word):
             found = Found(1, ((word,),))
@@ -204,7 +214,7 @@ class Reader:
         if gap != " " and gap[:1] in _DASHES and is_broken_off(tokens, at, word in self._phrases):
             return Found(at + 1, (("", word),))
         if word in self._rules and not (
-            word in self._language.letter_words and gap == " " and self._opens_a_phrase(following)
+            word in self._language.letter_words and gap == " " and self._opens_a_phrase(following, words[at + 2])
         ):
             for rule in self._rules[word]:
                 if found := rule(tokens, at):
@@ -217,9 +227,10 @@ class Reader:
                 return Found(end, phrase.terms, phrase.kind, phrase.value)
         return None
 
-    def _opens_a_phrase(self, following: str) -> bool:
+    def _opens_a_phrase(self, following: str, after: str) -> bool:
         """Whether the "a" or "I" before a word is plainly no letter and no number, which spares it their rules."""
-        return len(following) > 3 and following not in self._counted and not is_numeral(following)
+        is_word = len(following) > 3 or (len(following) > 1 and not is_numeral(after))
+        return is_word and following not in self._counted and not is_numeral(following)
 
     def _dot(self, tokens: Tokens, at: int) -> Term:
         """A full stop between two words counts before an @, and elsewhere may or may not have been said."""

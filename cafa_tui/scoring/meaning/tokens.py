@@ -11,11 +11,12 @@ from cafa_tui.scoring.languages.language import SYMBOLS, Language, Term
 _LETTERS = r"[^\x00-`{-¿×÷฿\u2000-\u2bff\u3000-\u303f\u3400-\u9fff\ufe00-\uff65\U0001f000-\U0001ffff]+"
 _REST = rf"[0-9]++(?:[.,'][0-9]++)*+|[{''.join(SYMBOLS)}₫¢%@&+#_〇\u3400-\u9fff]|\.(?<![\w.]\.)[0-9]+"
 # The test for a space, and the first choice, are only short cuts.
-_TOKEN = re.compile(rf"(?! )([a-z]++(?= |$)|{_LETTERS}(?:'{_LETTERS})*|{_REST})")
+_TOKEN = re.compile(rf"(?! )([a-z]++(?=[ ,.?]|$)|{_LETTERS}(?:'{_LETTERS})*|{_REST})")
 _ELIDED_TOKEN = re.compile(rf"(?! )({_LETTERS}'?|{_REST})")
 # One character for one, so that offsets hold. "İ" is the only letter whose lower case is longer.
 _PLAIN = str.maketrans("’‘ʼ−–‑‐\u00a0\u202f\u2009İ", "'''----   i") | str.maketrans("。、", ".,")
 _PLAIN |= {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_NOT_PLAIN = re.compile(f"[{re.escape(''.join(map(chr, _PLAIN)))}]")
 # The readers look a few tokens ahead, and one behind, without checking for the ends.
 _PADDING = 8
 _NO_WORDS, _NO_GAPS = [""] * _PADDING, ["."] * _PADDING
@@ -52,8 +53,9 @@ class Tokens:
 
     def __init__(self, text: str, language: Language) -> None:
         folded = text.translate(language.capitals) if language.capitals else text
-        # Some corpora write an acronym as a._t._m.
-        folded = (folded if folded.isascii() else folded.translate(_PLAIN)).lower().replace("._", ". ")
+        if not folded.isascii() and _NOT_PLAIN.search(folded):
+            folded = folded.translate(_PLAIN)
+        folded = folded.lower().replace("._", ". ")  # Some corpora write an acronym as a._t._m.
         self.text, self.language = text, language
         self.numbers: dict[int, Number | None] = {}
         parts = (_ELIDED_TOKEN if language.elides else _TOKEN).split(folded)
