@@ -1,7 +1,9 @@
 """Which stretch is likeliest to have broken a trial, going by the rest of the run."""
 
 import math
+import pickle
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from operator import mul
 
 from msgspec import Struct
@@ -29,13 +31,18 @@ class Clues:
     def __init__(
         self, rows: Iterable[tuple[str, str, int, float, int]], stock: Iterable[str], proofs: Mapping[str, str]
     ) -> None:
-        self.stock, self.proofs = frozenset(stock), proofs
+        rows, self.stock, self.proofs = list(rows), frozenset(stock), proofs
+        self._pickled = pickle.dumps((rows, self.stock, proofs))
         self.under: dict[tuple[str, str], Counts] = {}
         self.overall: dict[str, Counts] = {}
         for word, intent, texts, fatal, survived in rows:
             self.under[word, intent] = Counts(texts, fatal, survived)
             so_far = self.overall.get(word, _NONE)
             self.overall[word] = Counts(so_far.texts + texts, so_far.fatal + fatal, so_far.survived + survived)
+
+    def __reduce__(self) -> tuple[object, tuple[bytes]]:
+        """They go to a worker with every job. Pickling them anew each time would hold up the keys."""
+        return _unpickled, (self._pickled,)
 
     def cue(self, word: str, intent: str) -> float:
         """From 0 to 1: how much more often the word goes with this intent than any word does."""
@@ -58,6 +65,11 @@ class Clues:
         """From 0, for a word in every text, to 1."""
         texts = self.overall.get("", _NONE).texts + 2
         return 1 - math.log(self.overall.get(word, _NONE).texts + 1) / math.log(texts)
+
+
+@lru_cache(maxsize=1)
+def _unpickled(pickled: bytes) -> Clues:
+    return Clues(*pickle.loads(pickled))
 
 
 class Failure(Struct, frozen=True):
