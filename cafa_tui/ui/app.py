@@ -45,7 +45,7 @@ class CafaApp(App[None], inherit_bindings=False):
         themes.use(self, theme)
         self._session, self._calling, self._in_folder = session, calling, in_folder
         self._typed_ahead: list[events.Event] = []
-        self.refusal: CafaError | None = None
+        self.refusal: Exception | None = None
 
     @property
     def is_loading(self) -> bool:
@@ -74,7 +74,7 @@ class CafaApp(App[None], inherit_bindings=False):
             return
         try:
             self._session, self._first = opened.result()
-        except CafaError as error:
+        except (CafaError, MemoryError, OSError) as error:  # The command line has a message for each.
             self.refusal, self._leaving = error, True
             self.exit()
             return

@@ -74,6 +74,15 @@ async def test_a_refusal_that_comes_later_ends_the_app():
     assert app.refusal.cause == "It is broken."
 
 
+@pytest.mark.parametrize("error", [MemoryError(), OSError(28, "No space left on device")])
+async def test_a_want_of_memory_or_disk_is_left_for_the_command_line_to_tell(error):
+    app, opened = loading_app()
+    async with app.run_test():
+        opened.set_exception(error)
+        await app._task
+    assert (app.refusal, app.return_code) == (error, 0)
+
+
 @pytest.mark.parametrize(("keys", "baseline", "code"), [("q", [], 0), ("", ["--baseline", "gone.csv"], 2)])
 def test_on_a_terminal_it_can_be_left_or_refused(keys, baseline, code):
     save([failure(f"T{n}") | {"remark": "x" * 500_000} for n in range(110)])
